@@ -1,0 +1,103 @@
+#include "base/context.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { MESSAGE_SIZE = 512 };
+
+typedef struct ph_allocation {
+    struct ph_allocation *previous, *next;
+} ph_allocation;
+
+_Static_assert(sizeof(ph_allocation) % sizeof(uint64_t) == 0, "the header keeps alignment");
+
+void ph_context_init(ph_context *context, ph_reporter *report, void *user)
+{
+    *context = (ph_context){.report = report, .report_user = user};
+}
+
+void ph_context_release(ph_context *context)
+{
+    while (context->allocations) {
+        ph_allocation *next = context->allocations->next;
+        free(context->allocations);
+        context->allocations = next;
+    }
+}
+
+bool ph_try(ph_context *context, void (*body)(void *), void *argument)
+{
+    jmp_buf escape;
+    jmp_buf *outer = context->escape;
+    context->escape = &escape;
+    if (setjmp(escape)) {
+        context->escape = outer;
+        return false;
+    }
+    body(argument);
+    context->escape = outer;
+    return true;
+}
+
+__attribute__((format(printf, 4, 0))) static void report(ph_context *context, ph_severity severity,
+                                                         ph_position position, const char *format,
+                                                         va_list arguments)
+{
+    char message[MESSAGE_SIZE];
+    (void)vsnprintf(message, sizeof message, format, arguments);
+    if (context->report)
+        context->report(context->report_user, severity, position, message);
+}
+
+void ph_fail(ph_context *context, ph_position position, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    report(context, PH_ERROR, position, format, arguments);
+    va_end(arguments);
+    longjmp(*context->escape, 1);
+}
+
+void ph_remark(ph_context *context, ph_position position, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    report(context, PH_REMARK, position, format, arguments);
+    va_end(arguments);
+}
+
+void *ph_resize(ph_context *context, void *memory, size_t count, size_t item_size)
+{
+    size_t size = 0;
+    ph_allocation *allocation = NULL;
+    if (!__builtin_mul_overflow(count, item_size, &size) && size < SIZE_MAX / 2)
+        allocation =
+            realloc(memory ? (ph_allocation *)memory - 1 : NULL, size + sizeof *allocation);
+    if (!allocation)
+        ph_fail(context, PH_NO_POSITION, "out of memory");
+
+    if (!memory)
+        *allocation = (ph_allocation){.next = context->allocations};
+    if (allocation->next)
+        allocation->next->previous = allocation;
+    if (allocation->previous)
+        allocation->previous->next = allocation;
+    else
+        context->allocations = allocation;
+    return allocation + 1;
+}
+
+void ph_free(ph_context *context, void *memory)
+{
+    if (!memory)
+        return;
+    ph_allocation *allocation = (ph_allocation *)memory - 1;
+    if (allocation->next)
+        allocation->next->previous = allocation->previous;
+    if (allocation->previous)
+        allocation->previous->next = allocation->next;
+    else
+        context->allocations = allocation->next;
+    free(allocation);
+}

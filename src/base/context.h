@@ -1,0 +1,48 @@
+/* One job's memory and diagnostics.
+ *
+ * Every allocation belongs to a context, so a failure anywhere can jump straight back to
+ * ph_try() and leak nothing. Nothing is shared between contexts. */
+#ifndef PH_BASE_CONTEXT_H
+#define PH_BASE_CONTEXT_H
+
+#include <setjmp.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define PH_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+#define PH_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+/* A byte offset into the input. */
+typedef uint32_t ph_position;
+#define PH_NO_POSITION UINT32_MAX
+
+typedef enum { PH_ERROR, PH_REMARK } ph_severity;
+
+typedef void ph_reporter(void *user, ph_severity severity, ph_position position,
+                         const char *message);
+
+typedef struct {
+    struct ph_allocation *allocations;
+    jmp_buf *escape;
+    ph_reporter *report;
+    void *report_user;
+} ph_context;
+
+void ph_context_init(ph_context *context, ph_reporter *report, void *user);
+/* Frees everything that was allocated from the context. */
+void ph_context_release(ph_context *context);
+
+/* Runs `body`, and returns false if it called ph_fail(). */
+bool ph_try(ph_context *context, void (*body)(void *), void *argument);
+/* Reports an error and returns from the innermost ph_try(). */
+_Noreturn void ph_fail(ph_context *context, ph_position position, const char *format, ...)
+    PH_PRINTF(3);
+void ph_remark(ph_context *context, ph_position position, const char *format, ...) PH_PRINTF(3);
+
+/* Like realloc(), for `count` items. Running out of memory is a ph_fail(). */
+void *ph_resize(ph_context *context, void *memory, size_t count, size_t item_size)
+    __attribute__((returns_nonnull));
+void ph_free(ph_context *context, void *memory);
+
+#endif

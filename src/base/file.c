@@ -1,0 +1,130 @@
+#include "base/file.h"
+
+#include "base/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { LARGEST_INPUT = 1 << 30, READ_STEP = 64 * 1024, TEMPORARY_NAME_TRIES = 100 };
+
+typedef struct {
+    ph_context *context;
+    int descriptor;
+    ph_text contents;
+} reading;
+
+static void read_to_end(void *argument)
+{
+    reading *job = argument;
+    struct stat status;
+    size_t step = READ_STEP;
+    if (fstat(job->descriptor, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0)
+        step = (size_t)status.st_size;
+
+    for (;; step = 0) {
+        if (job->contents.count + step > LARGEST_INPUT)
+            ph_fail(job->context, PH_NO_POSITION, "the file is larger than the limit of 1 GiB");
+        PH_RESERVE(job->context, job->contents, step + 2);
+        ssize_t got = read(job->descriptor, job->contents.items + job->contents.count,
+                           job->contents.capacity - job->contents.count - 1);
+        if (got == 0)
+            break;
+        if (got > 0)
+            job->contents.count += (uint32_t)got;
+        else if (errno != EINTR)
+            ph_fail(job->context, PH_NO_POSITION, "cannot read: %s", strerror(errno));
+    }
+    job->contents.items[job->contents.count] = '\0';
+}
+
+ph_bytes ph_read_file(ph_context *context, const char *path)
+{
+    bool is_standard = strcmp(path, "-") == 0;
+    reading job = {.context = context,
+                   .descriptor = is_standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC)};
+    if (job.descriptor < 0)
+        ph_fail(context, PH_NO_POSITION, "cannot open: %s", strerror(errno));
+    bool complete = ph_try(context, read_to_end, &job);
+    if (!is_standard)
+        close(job.descriptor);
+    if (!complete)
+        longjmp(*context->escape, 1);
+    return (ph_bytes){job.contents.items, job.contents.count};
+}
+
+/* These return 0 or an errno. */
+
+static int write_all(int descriptor, ph_bytes bytes)
+{
+    for (size_t done = 0; done < bytes.size;) {
+        ssize_t written = write(descriptor, (const char *)bytes.data + done, bytes.size - done);
+        if (written >= 0)
+            done += (size_t)written;
+        else if (errno != EINTR)
+            return errno;
+    }
+    return 0;
+}
+
+static int write_and_close(int descriptor, ph_bytes bytes)
+{
+    if (descriptor < 0)
+        return errno;
+    int error = write_all(descriptor, bytes);
+    return close(descriptor) != 0 && !error ? errno : error;
+}
+
+static int write_by_renaming(const char *path, ph_bytes bytes, const struct stat *old)
+{
+    const char *slash = strrchr(path, '/');
+    int folder_length = slash ? (int)(slash - path) + 1 : 0;
+    char temporary[PATH_MAX];
+    int descriptor = -1;
+    for (int attempt = 0; descriptor < 0; attempt++) {
+        if (snprintf(temporary, sizeof temporary, "%.*s.pinhole-%ld-%d.tmp", folder_length, path,
+                     (long)getpid(), attempt) >= (int)sizeof temporary)
+            return ENAMETOOLONG;
+        descriptor = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (descriptor < 0 && (errno != EEXIST || attempt == TEMPORARY_NAME_TRIES))
+            return errno;
+    }
+    if (old)
+        (void)fchmod(descriptor, old->st_mode & 0777);
+
+    int error = write_and_close(descriptor, bytes);
+    if (!error && rename(temporary, path) != 0)
+        error = errno;
+    if (error)
+        unlink(temporary);
+    return error;
+}
+
+static int write_to_path(const char *path, ph_bytes bytes)
+{
+    struct stat old;
+    if (strcmp(path, "-") == 0)
+        return write_all(STDOUT_FILENO, bytes);
+    if (lstat(path, &old) != 0)
+        return write_by_renaming(path, bytes, NULL);
+
+    /* Write through a symbolic link, as opening the path would. */
+    char target[PATH_MAX];
+    if (S_ISLNK(old.st_mode) && realpath(path, target) && stat(target, &old) == 0)
+        path = target;
+    if (S_ISREG(old.st_mode))
+        return write_by_renaming(path, bytes, &old);
+    return write_and_close(open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666), bytes);
+}
+
+void ph_write_file(ph_context *context, const char *path, ph_bytes bytes)
+{
+    int error = write_to_path(path, bytes);
+    if (error)
+        ph_fail(context, PH_NO_POSITION, "cannot write: %s", strerror(error));
+}

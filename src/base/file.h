@@ -1,0 +1,19 @@
+/* Whole files in and out. The path "-" is standard input or output. */
+#ifndef PH_BASE_FILE_H
+#define PH_BASE_FILE_H
+
+#include "base/context.h"
+
+typedef struct {
+    const void *data;
+    size_t size;
+} ph_bytes;
+
+/* The contents belong to the context, are aligned for words, and are followed by a NUL. */
+ph_bytes ph_read_file(ph_context *context, const char *path);
+
+/* Replaces a regular file by renaming a complete copy over it, so that a failure leaves the old
+ * one. Devices and pipes are written directly. */
+void ph_write_file(ph_context *context, const char *path, ph_bytes bytes);
+
+#endif

@@ -1,0 +1,22 @@
+/* Computes the facts that ph_analysis names. */
+#ifndef PH_IR_ANALYSIS_H
+#define PH_IR_ANALYSIS_H
+
+#include "ir/function.h"
+
+/* Computes whichever of `analyses` do not hold at present, and those that they rest on.
+ * Computing PH_CFG drops unreachable blocks and renumbers the rest. */
+void ph_require(ph_function *function, unsigned analyses);
+
+/* Every block dominates itself. Needs PH_DOMINATORS. */
+static inline bool ph_dominates(const ph_block *above, const ph_block *below)
+{
+    return above->tree_start <= below->tree_start && below->tree_start < above->tree_end;
+}
+
+/* The single steps, for ph_require(). */
+void ph_compute_cfg(ph_function *function);
+void ph_compute_dominators(ph_function *function);
+void ph_compute_constructs(ph_function *function);
+
+#endif

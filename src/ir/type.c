@@ -1,0 +1,90 @@
+#include "ir/type.h"
+
+#include "ir/module.h"
+
+ph_type *ph_new_type(ph_module *module, ph_type_kind kind)
+{
+    ph_type *type = PH_NEW(&module->arena, ph_type);
+    type->kind = (uint8_t)kind;
+    type->lanes = 1;
+    type->index = module->type_count++;
+    type->shape = type;
+    type->element = type;
+    return type;
+}
+
+typedef struct {
+    ph_type_kind kind;
+    unsigned width, lanes;
+    bool is_signed;
+} numeric_key;
+
+static const ph_type *numeric_type(ph_module *module, numeric_key key)
+{
+    uint64_t packed = (uint64_t)key.kind << 24 | key.width << 16 | key.lanes << 8 | key.is_signed;
+    const ph_type *known = ph_table_get(&module->numeric_types, packed);
+    if (known)
+        return known;
+
+    ph_type *type = ph_new_type(module, key.kind);
+    type->width = (uint8_t)key.width;
+    type->lanes = (uint8_t)key.lanes;
+    type->is_signed = key.is_signed;
+    if (key.lanes > 1) {
+        type->count = key.lanes;
+        type->element = numeric_type(module, (numeric_key){key.kind, key.width, 1, key.is_signed});
+    }
+    if (key.is_signed)
+        type->shape = numeric_type(module, (numeric_key){key.kind, key.width, key.lanes, false});
+    ph_table_add(module->context, &module->numeric_types, packed, type);
+    return type;
+}
+
+const ph_type *ph_scalar_type(ph_module *module, ph_type_kind kind, unsigned width, bool is_signed)
+{
+    return numeric_type(module, (numeric_key){kind, width, 1, is_signed});
+}
+
+const ph_type *ph_vector_type(ph_module *module, const ph_type *element, unsigned lanes)
+{
+    if (lanes == 1)
+        return element;
+    return numeric_type(module,
+                        (numeric_key){element->kind, element->width, lanes, element->is_signed});
+}
+
+const ph_type *ph_type_with_sign(ph_module *module, const ph_type *type, bool is_signed)
+{
+    if (type->kind != PH_TYPE_INT || type->is_signed == is_signed)
+        return type;
+    return numeric_type(module, (numeric_key){PH_TYPE_INT, type->width, type->lanes, is_signed});
+}
+
+void ph_register_pointer_type(ph_module *module, ph_type *pointer)
+{
+    if (pointer->space == module->local_space &&
+        !ph_table_get(&module->local_pointer_types, pointer->element->index))
+        ph_table_add(module->context, &module->local_pointer_types, pointer->element->index,
+                     pointer);
+}
+
+const ph_type *ph_local_pointer_type(ph_module *module, const ph_type *pointee)
+{
+    const ph_type *known = ph_table_get(&module->local_pointer_types, pointee->index);
+    if (known)
+        return known;
+    ph_type *pointer = ph_new_type(module, PH_TYPE_POINTER);
+    pointer->element = pointee;
+    pointer->space = module->local_space;
+    pointer->memory = PH_MEMORY_PRIVATE;
+    pointer->unmergeable = true;
+    ph_register_pointer_type(module, pointer);
+    return pointer;
+}
+
+const ph_type *ph_path_type(const ph_type *type, const uint32_t *indices, uint32_t length)
+{
+    for (uint32_t i = 0; type && i < length; i++)
+        type = ph_part_type(type, indices[i]);
+    return type;
+}

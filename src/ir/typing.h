@@ -1,0 +1,12 @@
+/* Whether an instruction fits its operator's signature. */
+#ifndef PH_IR_TYPING_H
+#define PH_IR_TYPING_H
+
+#include "ir/value.h"
+
+/* Looks at `op`, `type`, `operands`, `count` and a call's callee, and at nothing else, so the
+ * instruction need not be in a block. Types are compared by shape. Everything else in the core may
+ * assume that this holds. */
+bool ph_is_well_typed(const ph_value *value);
+
+#endif

@@ -1,0 +1,31 @@
+/* Folds one instruction, by constant evaluation and by rules. */
+#ifndef PH_RULES_FOLD_H
+#define PH_RULES_FOLD_H
+
+#include "ir/function.h"
+#include "rules/rule_set.h"
+
+typedef struct {
+    ph_function *function;
+    const ph_rule_set *rules;
+    /* For each rule of the set. */
+    const bool *enabled;
+    bool evaluates_constants;
+    /* Given each instruction that a rule inserts, once it is folded; returns it, or the equal
+     * value that it was replaced with. May be null. */
+    ph_value *(*admit)(void *user, ph_value *inserted);
+    void *user;
+    /* Raised by one for each rewrite. */
+    uint32_t rewrites;
+} ph_folder;
+
+/* Rewrites an instruction in place until nothing applies, inserting others before it if need be.
+ * Returns it, or another value that it is equal to, which the caller then replaces it with.
+ * Its operands, and theirs short of any phi, must be resolved; PH_USES must hold. */
+ph_value *ph_fold(ph_folder *folder, ph_value *value);
+
+/* The constant that ph_fold() would give in one step, or null. Changes no instruction, and `probe`
+ * need not be in a block, so a caller can ask what would happen with other operands. */
+ph_value *ph_fold_to_constant(ph_folder *folder, const ph_value *probe);
+
+#endif
