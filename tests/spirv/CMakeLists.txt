@@ -1,0 +1,65 @@
+# The SPIR-V tests. Each script explains itself under --help, and exits 77 when it skips.
+
+find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
+find_package(Vulkan QUIET)
+
+if(NOT DEFINED PINHOLE_SHARED_DIR)
+    set(PINHOLE_SHARED_DIR "${PROJECT_SOURCE_DIR}/../shared")
+endif()
+cmake_path(ABSOLUTE_PATH PINHOLE_SHARED_DIR BASE_DIRECTORY "${PROJECT_SOURCE_DIR}" NORMALIZE
+           OUTPUT_VARIABLE shared)
+
+# Without the runner, a test that would run a shader skips and says why.
+set(runner "")
+if(Vulkan_FOUND)
+    add_executable(spirv-run-compute run_compute.c)
+    set_target_properties(spirv-run-compute PROPERTIES
+        C_STANDARD 17 RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+    target_compile_options(spirv-run-compute PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion)
+    target_link_libraries(spirv-run-compute PRIVATE Vulkan::Vulkan)
+    set(runner --runner $<TARGET_FILE:spirv-run-compute>)
+endif()
+
+function(add_spirv_test name script program)
+    add_test(NAME spirv/${name}
+             COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/${script}"
+                     --pinhole $<TARGET_FILE:${program}> ${ARGN})
+    set_tests_properties(spirv/${name} PROPERTIES SKIP_RETURN_CODE 77 LABELS spirv)
+endfunction()
+
+function(add_missing_folder_test name folder)
+    message(STATUS "spirv/${name} will be skipped: there is no ${folder}")
+    add_test(NAME spirv/${name} COMMAND "${CMAKE_COMMAND}" -E echo "skipped: there is no ${folder}")
+    set_tests_properties(spirv/${name} PROPERTIES SKIP_REGULAR_EXPRESSION "skipped:" LABELS spirv)
+endfunction()
+
+function(add_case_tests group folder)
+    file(GLOB sources CONFIGURE_DEPENDS "${folder}/*")
+    foreach(source IN LISTS sources)
+        cmake_path(GET source FILENAME name)
+        add_spirv_test(${group}/${name} check_case.py pinhole ${runner} "${source}")
+    endforeach()
+endfunction()
+
+add_case_tests(cases "${CMAKE_CURRENT_SOURCE_DIR}/cases")
+
+foreach(group folds cases corpus)
+    set(folder "${shared}/spirv/${group}")
+    if(NOT IS_DIRECTORY "${folder}")
+        add_missing_folder_test(shared/${group} "${folder}")
+    elseif(group STREQUAL "corpus")
+        add_spirv_test(shared/corpus check_corpus.py pinhole
+                       --cache "${CMAKE_CURRENT_BINARY_DIR}/corpus" "${folder}")
+    else()
+        add_case_tests(shared/${group} "${folder}")
+    endif()
+endforeach()
+
+set(failures "${CMAKE_CURRENT_BINARY_DIR}/failures")
+set(examples "${PROJECT_SOURCE_DIR}/examples")
+add_spirv_test(differential check_differential.py pinhole ${runner} --keep "${failures}")
+add_spirv_test(generated-checked check_differential.py pinhole-checked
+               --validate-only --seed 1001 --count 200 --keep "${failures}")
+add_spirv_test(planted-faults check_faults.py pinhole ${runner})
+add_spirv_test(damage check_damage.py pinhole-checked --keep "${failures}" "${examples}")
+add_spirv_test(encodings check_encodings.py pinhole-checked "${examples}")

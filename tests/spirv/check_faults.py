@@ -1,0 +1,85 @@
+"""Plants one fault in each optimized shader and counts how many the differential test catches.
+
+Not all can be caught: some land in code that no input reaches, or change no result."""
+
+import argparse
+import functools
+import itertools
+import random
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+from harness import batch, binary, tools
+from harness.batch import Trial
+from harness.device import Device, require_same
+from harness.faults import FAULTS, Planter
+from harness.script import Failure, option_parser, run_test
+
+ATTEMPTS_PER_KIND = 6
+
+
+def plant(trial: Trial) -> str | None:
+    """Overwrites the optimized module, and returns the kind of fault."""
+    rng = random.Random(trial.seed)
+    planter = Planter(binary.read_words(trial.optimized), rng)
+    for kind in rng.sample(list(FAULTS), len(FAULTS)):
+        for words in itertools.islice(FAULTS[kind](planter), ATTEMPTS_PER_KIND):
+            trial.optimized.write_bytes(binary.to_bytes(words))
+            try:
+                tools.validate(trial.optimized, batch.VALIDATOR_FLAGS)
+                return kind
+            except Failure:
+                continue
+    return None
+
+
+def try_batch(options: argparse.Namespace, seeds: range) -> list[tuple[str, bool]]:
+    """Each fault's kind, and whether it was caught."""
+    outcomes = []
+    with tempfile.TemporaryDirectory() as folder, Device(options.runner) as device:
+        for trial in batch.build_and_optimize(options, seeds, device.features, Path(folder)):
+            try:
+                if trial.failure:
+                    raise trial.failure
+                expected = trial.run(device, trial.original)
+                # Otherwise a difference would not be the planted fault's doing.
+                require_same(expected, trial.run(device, trial.optimized))
+            except Failure as failure:
+                raise Failure(f"seed {trial.seed}, with no fault planted: {failure}") from None
+            if not (kind := plant(trial)):
+                continue
+            try:
+                require_same(expected, trial.run(device, trial.optimized))
+            except Failure:
+                outcomes.append((kind, True))
+                continue
+            outcomes.append((kind, False))
+            if options.keep:
+                trial.failure = Failure(f"not caught: {kind}")
+                trial.keep(options.keep)
+    return outcomes
+
+
+def main() -> None:
+    parser = option_parser(__doc__, runs_shaders=True)
+    batch.add_options(parser, count=200)
+    parser.add_argument("--least-percent", type=int, default=70, help="fail below this rate")
+    options = parser.parse_args()
+    planted: Counter[str] = Counter()
+    caught: Counter[str] = Counter()
+    for outcomes in batch.for_each_batch(options, functools.partial(try_batch, options)):
+        planted.update(kind for kind, _ in outcomes)
+        caught.update(kind for kind, was_caught in outcomes if was_caught)
+    for kind in FAULTS:
+        print(f"{kind:24}{caught[kind]:6} of {planted[kind]}")
+    percent = 100 * caught.total() / max(planted.total(), 1)
+    print(f"{'caught':24}{caught.total():6} of {planted.total()} ({percent:.1f}%)")
+    if percent < options.least_percent:
+        raise Failure(f"fewer than {options.least_percent}% were caught")
+    if missed := [kind for kind in FAULTS if not caught[kind]]:
+        raise Failure(f"never caught: {', '.join(missed)}")
+
+
+if __name__ == "__main__":
+    run_test(main)

@@ -1,0 +1,1 @@
+"""A seeded generator of GLSL compute shaders whose results are fully defined."""

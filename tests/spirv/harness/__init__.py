@@ -1,0 +1,1 @@
+"""What the SPIR-V test scripts share."""

@@ -1,0 +1,143 @@
+"""Plants a miscompile in a generated module: one change that leaves it valid."""
+
+import random
+from collections.abc import Callable, Iterator
+from enum import IntEnum
+
+from . import binary
+
+
+class Op(IntEnum):
+    CONSTANT = 43
+    FUNCTION = 54
+    STORE = 62
+    VECTOR_SHUFFLE = 79
+    COMPOSITE_EXTRACT = 81
+    COMPOSITE_INSERT = 82
+    IADD = 128
+    FADD = 129
+    ISUB = 130
+    FSUB = 131
+    IMUL = 132
+    FMUL = 133
+    UDIV = 134
+    SDIV = 135
+    FDIV = 136
+    UMOD = 137
+    SMOD = 139
+    LOGICAL_OR = 166
+    LOGICAL_AND = 167
+    SELECT = 169
+    IEQUAL = 170
+    INOT_EQUAL = 171
+    UGREATER = 172
+    SGREATER = 173
+    UGREATER_EQUAL = 174
+    SGREATER_EQUAL = 175
+    ULESS = 176
+    SLESS = 177
+    ULESS_EQUAL = 178
+    SLESS_EQUAL = 179
+    FLESS = 184
+    FGREATER = 186
+    SHIFT_RIGHT_LOGICAL = 194
+    SHIFT_RIGHT_ARITHMETIC = 195
+    SHIFT_LEFT = 196
+    OR = 197
+    XOR = 198
+    AND = 199
+    PHI = 245
+    BRANCH_CONDITIONAL = 250
+
+
+ORDERINGS = range(Op.UGREATER, Op.SLESS_EQUAL + 1)
+NOT_COMMUTATIVE = {Op.ISUB, Op.FSUB, Op.UDIV, Op.SDIV, Op.FDIV, Op.UMOD, Op.SMOD, Op.SELECT,
+                   Op.FLESS, Op.FGREATER, Op.SHIFT_LEFT, Op.SHIFT_RIGHT_LOGICAL,
+                   Op.SHIFT_RIGHT_ARITHMETIC, *ORDERINGS}
+CONFUSABLE = (
+    (Op.IADD, Op.ISUB, Op.IMUL), (Op.FADD, Op.FSUB, Op.FMUL), (Op.OR, Op.XOR, Op.AND),
+    (Op.UDIV, Op.UMOD), (Op.SDIV, Op.SMOD), (Op.LOGICAL_OR, Op.LOGICAL_AND),
+    (Op.SHIFT_RIGHT_LOGICAL, Op.SHIFT_RIGHT_ARITHMETIC, Op.SHIFT_LEFT), (Op.IEQUAL, Op.INOT_EQUAL),
+    (Op.FLESS, Op.FGREATER), (Op.ULESS, Op.ULESS_EQUAL, Op.SLESS),
+    (Op.UGREATER, Op.SGREATER, Op.SGREATER_EQUAL))
+INTEGER_BINARY = {*range(Op.IEQUAL, Op.SLESS_EQUAL + 1), *range(Op.SHIFT_RIGHT_LOGICAL, Op.AND + 1),
+                  Op.IADD, Op.ISUB, Op.IMUL, Op.UDIV, Op.SDIV, Op.UMOD, Op.SMOD}
+
+Words = list[int]
+
+
+class Planter:
+    """Each method yields damaged copies in random order. Some may be invalid: check them."""
+
+    def __init__(self, words: Words, rng: random.Random) -> None:
+        self.words = words
+        self.rng = rng
+        self.spans = list(binary.instruction_spans(words))
+        self.code_at = next(at for at, opcode, _ in self.spans if opcode == Op.FUNCTION)
+        rng.shuffle(self.spans)
+
+    def sites(self, *opcodes: int) -> list[tuple[int, int]]:
+        return [(at, length) for at, opcode, length in self.spans if opcode in opcodes]
+
+    def replaced(self, at: int, value: int) -> Words:
+        return [*self.words[:at], value, *self.words[at + 1:]]
+
+    def swapped(self, first: int, second: int) -> Iterator[Words]:
+        if self.words[first] != self.words[second]:
+            words = self.replaced(first, self.words[second])
+            words[second] = self.words[first]
+            yield words
+
+    def swapped_operands(self) -> Iterator[Words]:
+        for at, length in self.sites(*NOT_COMMUTATIVE):
+            yield from self.swapped(at + length - 2, at + length - 1)
+
+    def changed_opcode(self) -> Iterator[Words]:
+        for at, opcode, length in self.spans:
+            for family in CONFUSABLE:
+                if opcode in family:
+                    other = self.rng.choice([each for each in family if each != opcode])
+                    yield self.replaced(at, binary.first_word(other, length))
+
+    def changed_constant(self) -> Iterator[Words]:
+        """One use gets a new constant that differs in its lowest bit."""
+        constants = {self.words[at + 2]: self.words[at:at + length]
+                     for at, length in self.sites(Op.CONSTANT)}
+        new_id = self.words[binary.BOUND_AT]
+        for at, _ in self.sites(*INTEGER_BINARY):
+            for use in (at + 3, at + 4):
+                if old := constants.get(self.words[use]):
+                    words = self.replaced(use, new_id)
+                    words[binary.BOUND_AT] += 1
+                    words[self.code_at:self.code_at] = [*old[:2], new_id, old[3] ^ 1, *old[4:]]
+                    yield words
+
+    def swapped_targets(self) -> Iterator[Words]:
+        for at, _ in self.sites(Op.BRANCH_CONDITIONAL):
+            yield from self.swapped(at + 2, at + 3)
+
+    def swapped_phi_values(self) -> Iterator[Words]:
+        for at, length in self.sites(Op.PHI):
+            if length >= 7:
+                yield from self.swapped(*self.rng.sample(range(at + 3, at + length, 2), 2))
+
+    def dropped_store(self) -> Iterator[Words]:
+        for at, length in self.sites(Op.STORE):
+            yield self.words[:at] + self.words[at + length:]
+
+    def changed_lane(self) -> Iterator[Words]:
+        for at, length in self.sites(Op.VECTOR_SHUFFLE, Op.COMPOSITE_EXTRACT, Op.COMPOSITE_INSERT):
+            lane = self.words[at + length - 1]
+            if lane != binary.WORD_MASK:
+                yield self.replaced(at + length - 1, lane - 1 if lane else 1)
+
+
+FAULTS: dict[str, Callable[[Planter], Iterator[Words]]] = {
+    "swapped operands": Planter.swapped_operands,
+    "changed opcode": Planter.changed_opcode,
+    "changed constant": Planter.changed_constant,
+    "swapped branch targets": Planter.swapped_targets,
+    "swapped phi values": Planter.swapped_phi_values,
+    "dropped store": Planter.dropped_store,
+    "changed lane": Planter.changed_lane,
+}
