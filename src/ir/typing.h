@@ -4,6 +4,13 @@
 
 #include "ir/value.h"
 
+enum {
+    /* Arithmetic takes matrices of two to this many columns. */
+    PH_MAX_COLUMNS = 4,
+    /* A relayout is rejected if it pairs up more distinct aggregate types than this. */
+    PH_MAX_RELAYOUT_PAIRS = 1024,
+};
+
 /* Looks at `op`, `type`, `operands`, `count` and a call's callee, and at nothing else, so the
  * instruction need not be in a block. Types are compared by shape. Everything else in the core may
  * assume that this holds. */
