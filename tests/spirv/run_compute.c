@@ -9,7 +9,11 @@
  * Each input gets one workgroup of the entry point "main", with the input at set 0, binding 0 and
  * the output at binding 1. The rest of both buffers is zero. Any failure ends the process.
  *
- * The device is the first whose name contains $PINHOLE_VULKAN_DEVICE, by default lavapipe. */
+ * The device is the first whose name contains $PINHOLE_VULKAN_DEVICE, by default lavapipe.
+ *
+ * In a workgroup narrower than its SIMD vector, lavapipe 22.3 can compute wrong values for what a
+ * loop defines and later code uses. A shader avoids that with `local_size_x_id = 1000`: on lavapipe
+ * alone that constant becomes the vector's width, and the lanes do the same work in lockstep. */
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,6 +21,7 @@
 #include <vulkan/vulkan.h>
 
 enum { EXIT_NO_DEVICE = 77, BUFFER_WORDS = 4096, MAX_DEVICES = 16, MAX_QUEUE_FAMILIES = 16 };
+enum { WIDTH_CONSTANT_ID = 1000 };
 enum { INPUT_BINDING, OUTPUT_BINDING, BINDING_COUNT };
 enum {
     FEATURE_INT8 = 1,
@@ -26,6 +31,7 @@ enum {
     FEATURE_FLOAT64 = 16,
 };
 
+#define LAVAPIPE_NAME "llvmpipe"
 #define BUFFER_BYTES (BUFFER_WORDS * sizeof(uint32_t))
 #define CHECK(call) check_result(call, #call)
 
@@ -44,6 +50,7 @@ typedef struct {
     VkPhysicalDevice physical;
     VkDevice device;
     uint32_t features;
+    uint32_t workgroup_width;
     uint32_t queue_family;
     VkQueue queue;
     mapped_buffer buffers[BINDING_COUNT];
@@ -81,6 +88,19 @@ static void write_words(const void *words, size_t count)
         quit(EXIT_FAILURE, "cannot write the reply");
 }
 
+static uint32_t subgroup_size(VkPhysicalDevice physical)
+{
+    VkPhysicalDeviceSubgroupProperties subgroup = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES,
+    };
+    VkPhysicalDeviceProperties2 properties = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
+        .pNext = &subgroup,
+    };
+    vkGetPhysicalDeviceProperties2(physical, &properties);
+    return subgroup.subgroupSize;
+}
+
 static void choose_device(runner *r)
 {
     const char *wanted = getenv("PINHOLE_VULKAN_DEVICE");
@@ -103,8 +123,10 @@ static void choose_device(runner *r)
         VkPhysicalDeviceProperties properties;
         vkGetPhysicalDeviceProperties(devices[i], &properties);
         if (properties.apiVersion >= VK_API_VERSION_1_3 &&
-            strstr(properties.deviceName, wanted ? wanted : "llvmpipe")) {
+            strstr(properties.deviceName, wanted ? wanted : LAVAPIPE_NAME)) {
             r->physical = devices[i];
+            r->workgroup_width =
+                strstr(properties.deviceName, LAVAPIPE_NAME) ? subgroup_size(devices[i]) : 1;
             return;
         }
     }
@@ -284,11 +306,14 @@ static VkPipeline read_pipeline(const runner *r, size_t module_words)
         .codeSize = module_words * sizeof *code,
         .pCode = code,
     };
+    VkSpecializationMapEntry width = {WIDTH_CONSTANT_ID, 0, sizeof r->workgroup_width};
+    VkSpecializationInfo constants = {1, &width, width.size, &r->workgroup_width};
     VkComputePipelineCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
         .stage.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
         .stage.stage = VK_SHADER_STAGE_COMPUTE_BIT,
         .stage.pName = "main",
+        .stage.pSpecializationInfo = &constants,
         .layout = r->pipeline_layout,
     };
     VkPipeline pipeline;

@@ -30,7 +30,7 @@ def interesting_integer(context: Context, width: int) -> int:
 def lanes_text(context: Context, wanted: Vector, lane: Callable[[], str]) -> str:
     if wanted.lanes == 1:
         return lane()
-    count = 1 if context.chance(0.5) else wanted.lanes
+    count = 1 if context.chance(0.3) else wanted.lanes
     return f"{wanted}({', '.join(lane() for _ in range(count))})"
 
 

@@ -53,12 +53,21 @@ class Expressions:
         return self.value(wanted, depth if self.context.chance(0.6) else 0)
 
     def condition(self) -> str:
+        """Many comparisons come out the same for every input, and would leave code unreached."""
         context = self.context
-        if context.chance(0.25):
-            # Unlike most comparisons, this is true for about half of the inputs.
-            return f"(({self.value(Vector(UINT), 0)} & {context.pick((1, 2, 4))}u) == 0u)"
-        with context.constants_only(context.chance(0.06)):
-            return self.value(Vector(BOOL), context.pick((1, 1, 2)))
+        if context.chance(0.2):
+            return self.coin()
+        with context.constants_only(context.chance(0.08)):
+            text = self.value(Vector(BOOL), context.pick((1, 1, 2)))
+            return text if context.only_constants or context.chance(0.3) else (
+                f"({text} != {self.coin()})")
+
+    def coin(self) -> str:
+        """True for about half of the inputs."""
+        return f"(({self.input_word()} & {self.context.pick((1, 2, 4))}u) == 0u)"
+
+    def input_word(self) -> str:
+        return f"data[{self.context.random.randrange(INPUT_WORDS)}]"
 
     def leaf(self, wanted: Vector) -> str:
         """An integer or boolean."""
@@ -72,17 +81,22 @@ class Expressions:
             return place
         if wanted.scalar == BOOL:
             return self.comparison(wanted, 0)
-        if wanted.lanes > 1:
+        if wanted.lanes > 1 and context.chance(0.4):
             return self.constructed(wanted, 0)
+        if wanted.lanes > 1:
+            # Lanes that differ, so that a mix-up between them shows.
+            words = context.random.sample(range(INPUT_WORDS), wanted.lanes)
+            return f"{wanted}({', '.join(f'data[{at}]' for at in words)})"
         return f"{wanted}({self.word()})"
 
     def word(self) -> str:
         context = self.context
-        if context.chance(0.6) and (place := self.place(Vector(context.pick((INT, UINT))))):
+        if context.chance(0.4) and (place := self.place(Vector(context.pick((INT, UINT))))):
             return place
-        if context.chance(0.3):
-            return self.scratch_word()
-        return f"data[{context.random.randrange(INPUT_WORDS)}]"
+        if context.chance(0.25):
+            # The output starts as zeros, which would hide faults in whatever uses them.
+            return f"({self.scratch_word()} + {self.input_word()})"
+        return self.input_word()
 
     def scratch_word(self) -> str:
         return f"result[{self.index(SCRATCH_WORDS)}]"
@@ -127,7 +141,7 @@ class Expressions:
 
     def constructed(self, wanted: Vector, depth: int) -> str:
         pieces, left = [], wanted.lanes
-        if self.context.chance(0.2):
+        if self.context.chance(0.1):
             left = 1  # One value for all lanes.
         while left:
             lanes = self.context.random.randint(1, min(left, wanted.lanes - 1))
@@ -156,7 +170,8 @@ class Expressions:
         if depth > 0:
             if context.chance(0.4) and (call := self.call_returning(wanted)):
                 return call
-            if context.chance(0.15):
+            # glslang turns a choice between arrays into an OpSelect even before SPIR-V 1.4.
+            if not isinstance(wanted, Array) and context.chance(0.15):
                 return self.chosen(wanted, 0)
             if isinstance(wanted, Matrix) and context.chance(0.3):
                 return f"transpose({self.value(Matrix(wanted.rows, wanted.columns), 0)})"

@@ -10,14 +10,15 @@ from .glsl_types import (BOOL, FLOAT, INT, OPTIONAL_SCALARS, UINT, Array, Matrix
 from .statements import Lines, Position, Statements, braced, digest_of
 
 DEFAULT_SIZE = 20
-INPUT_COUNT = 16
+INPUT_COUNT = 32
 LARGEST_AGGREGATE = 9  # Scalars.
 
+# run_compute.c explains the specialization constant.
 PREAMBLE = f"""\
 #version 450
 #extension GL_EXT_control_flow_attributes : require
 #extension GL_EXT_shader_explicit_arithmetic_types : require
-layout(local_size_x = 1) in;
+layout(local_size_x = 1, local_size_x_id = 1000) in;
 layout(binding = 0) readonly buffer In {{ uint data[{INPUT_WORDS}]; }};
 layout(binding = 1) buffer Out {{ uint result[{OUTPUT_WORDS}]; }};
 uint digest = 1u;"""

@@ -142,7 +142,8 @@ class Statements:
         target = self.expressions.scratch_word()
         value = self.expressions.value(Vector(UINT), self.depth())
         if self.context.chance(0.1):
-            return [f"digest ^= atomicAdd({target}, {value});"]
+            # These give the same result however many lanes repeat them.
+            return [f"{self.context.pick(('atomicOr', 'atomicMax'))}({target}, {value});"]
         return [f"{target} {self.context.pick(('=', '+=', '^='))} {value};"]
 
     def any_call(self) -> str | None:
@@ -177,6 +178,8 @@ class Statements:
         context = self.context
         with context.constants_only(context.chance(0.12)):
             selector = self.expressions.value(Vector(INT), context.pick((0, 0, 1)))
+            if not context.only_constants and context.chance(0.6):
+                selector = f"({selector} + int({self.expressions.input_word()}))"
         labels = [f"case {value}:"
                   for value in context.random.sample(range(-1, 3), context.random.randint(1, 3))]
         if context.chance(0.7):
@@ -199,7 +202,7 @@ class Statements:
     def counted_loop(self, at: Position) -> Lines:
         context = self.context
         scalar, *clauses = context.pick(COUNTED_LOOPS)
-        name, trips = context.new_name("i"), context.pick((0, 1, 2, 2, 2, 3, 3, 3, 4))
+        name, trips = context.new_name("i"), context.pick((0, 1, 1, *[2, 3] * 5, 4, 4))
         start, condition, step = (each.format(trips=trips).replace("@", name) for each in clauses)
         hint = context.weighted((5, "[[unroll]] "), (2, ""), (2, "[[dont_unroll]] "))
         if context.chance(0.25):
