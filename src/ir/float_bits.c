@@ -15,7 +15,7 @@ static unsigned fraction_width(unsigned width)
 
 static double from_half(uint64_t bits)
 {
-    unsigned exponent = (bits & HALF_INFINITY) >> HALF_FRACTION;
+    uint64_t exponent = (bits & HALF_INFINITY) >> HALF_FRACTION;
     uint64_t fraction = bits & ph_width_mask(HALF_FRACTION);
     double magnitude = fraction ? NAN : INFINITY;
     if ((bits & HALF_INFINITY) != HALF_INFINITY) {
