@@ -1,0 +1,77 @@
+#include "rules/forms.h"
+
+#include "rules/operand_key.h"
+
+#include <stdlib.h>
+
+static const ph_rule_node *root_of(const ph_rule_set *set, const ph_rule *rule)
+{
+    return &set->nodes[rule->first_node + rule->pattern_end - 1];
+}
+
+static uint32_t count_forms(const ph_rule_set *set, const ph_rule *rule)
+{
+    uint32_t count = 1;
+    for (unsigned i = 0; i < rule->pattern_end; i++)
+        count <<= set->nodes[rule->first_node + i].commutes;
+    return count;
+}
+
+static ph_rule_form make_form(const ph_rule_set *set, uint16_t rule_index, uint16_t swaps)
+{
+    const ph_rule *rule = &set->rules[rule_index];
+    const ph_rule_node *root = root_of(set, rule);
+    unsigned swap = root->commutes ? swaps & 1U : 0;
+    ph_rule_form form = {.rule = rule_index, .swaps = swaps};
+    for (unsigned i = 0; i < root->count && i < PH_KEY_OPERANDS; i++) {
+        const ph_rule_node *operand = &set->nodes[rule->first_node + root->operands[i ^ swap]];
+        if (operand->kind == PH_NODE_INSTRUCTION) {
+            form.mask |= (uint32_t)UINT8_MAX << 8 * i;
+            form.key |= (uint32_t)operand->code << 8 * i;
+        } else if (operand->kind == PH_NODE_CONSTANT || operand->kind == PH_NODE_LITERAL) {
+            form.mask |= (uint32_t)PH_KEY_CONSTANT_MASK << 8 * i;
+        }
+        if (i && root->operands[i - 1] == root->operands[i]) {
+            form.mask |= (uint32_t)PH_KEY_SAME_AS_NEXT << (i - 1);
+            form.key |= (uint32_t)PH_KEY_SAME_AS_NEXT << (i - 1);
+        }
+    }
+    return form;
+}
+
+/* Sorts by root operator. Then come the rules that leave no instruction, then those that gain
+ * most, and the order of loading settles the rest. The low 16 bits are the rule's index. */
+static uint64_t rank(const ph_rule_set *set, uint32_t index)
+{
+    const ph_rule *rule = &set->rules[index];
+    return (uint64_t)root_of(set, rule)->code << 40 | (uint64_t)(rule->created > 0) << 32 |
+           (uint64_t)(UINT16_MAX - rule->gain) << 16 | index;
+}
+
+static int compare_ranks(const void *a, const void *b)
+{
+    uint64_t first = *(const uint64_t *)a, second = *(const uint64_t *)b;
+    return (first > second) - (first < second);
+}
+
+void ph_build_forms(ph_arena *arena, ph_rule_set *set)
+{
+    uint64_t *ranks = PH_RAW_ARRAY(arena, uint64_t, set->rule_count);
+    memset(set->first_form, 0, sizeof set->first_form);
+    for (uint32_t i = 0; i < set->rule_count; i++) {
+        ranks[i] = rank(set, i);
+        set->first_form[root_of(set, &set->rules[i])->code + 1] += count_forms(set, &set->rules[i]);
+    }
+    qsort(ranks, set->rule_count, sizeof *ranks, compare_ranks);
+    for (unsigned op = 0; op < PH_OP_COUNT; op++)
+        set->first_form[op + 1] += set->first_form[op];
+
+    ph_rule_form *form = PH_RAW_ARRAY(arena, ph_rule_form, set->first_form[PH_OP_COUNT]);
+    set->forms = form;
+    for (uint32_t i = 0; i < set->rule_count; i++) {
+        uint16_t rule = (uint16_t)ranks[i];
+        uint32_t count = count_forms(set, &set->rules[rule]);
+        for (uint32_t swaps = 0; swaps < count; swaps++)
+            *form++ = make_form(set, rule, (uint16_t)swaps);
+    }
+}

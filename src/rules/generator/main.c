@@ -1,0 +1,145 @@
+/* A build tool: loads rule files and writes their tables as C.
+ *
+ *   pinhole-rule-tables OUTPUT.c FILE.rules... */
+#include "base/text.h"
+#include "rules/loader.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+typedef struct {
+    ph_context context;
+    const char *output;
+    char **inputs;
+    /* The file at hand, for messages. */
+    const char *path;
+    ph_bytes source;
+    ph_text tables;
+} generator;
+
+#define WRITE(job, ...) ph_append(&(job)->context, &(job)->tables, __VA_ARGS__)
+
+static void show_position(const generator *job, ph_position position, const char *message)
+{
+    const char *text = job->source.data;
+    const char *start = strncmp(text, "\xef\xbb\xbf", 3) == 0 ? text + 3 : text;
+    const char *at = text + position;
+    unsigned line = 1;
+    for (const char *c = start; c < at; c++) {
+        if (*c == '\n') {
+            line++;
+            start = c + 1;
+        }
+    }
+    (void)fprintf(stderr, "%s:%u:%td: error: %s\n%.*s\n", job->path, line, at - start + 1, message,
+                  (int)strcspn(start, "\r\n"), start);
+    for (const char *c = start; c < at; c++)
+        (void)fputc(*c == '\t' ? '\t' : ' ', stderr);
+    (void)fputs("^\n", stderr);
+}
+
+static void report(void *user, ph_severity severity, ph_position position, const char *message)
+{
+    const generator *job = user;
+    (void)severity;
+    if (position == PH_NO_POSITION)
+        (void)fprintf(stderr, "%s: error: %s\n", job->path, message);
+    else
+        show_position(job, position, message);
+}
+
+/* A rule's name and text need no escapes, but a file may be called anything. */
+static void write_files(generator *job, const ph_rule_set *set)
+{
+    WRITE(job, "static const char *const files[] = {\n");
+    for (uint32_t i = 0; i < set->file_count; i++) {
+        WRITE(job, "    \"");
+        for (const char *c = set->files[i]; *c; c++) {
+            if ((*c >= 'a' && *c <= 'z') || *c == '-')
+                WRITE(job, "%c", *c);
+            else
+                WRITE(job, "\\%03o", (unsigned char)*c);
+        }
+        WRITE(job, "\",\n");
+    }
+    WRITE(job, "};\n\n");
+}
+
+static void write_rules(generator *job, const ph_rule_set *set)
+{
+    WRITE(job, "static const ph_rule rules[] = {\n");
+    for (const ph_rule *rule = set->rules; rule < set->rules + set->rule_count; rule++)
+        WRITE(job,
+              "    {\"%s\", \"%s\", %u, %u, %u, %u, %u, %u, %u, %u, %u, %" PRIu32 ", %" PRIu32
+              ", %" PRIu32 ", 0x%" PRIx64 "},\n",
+              rule->name, rule->text, rule->file, rule->domains, rule->pattern_end,
+              rule->result_end, rule->node_count, rule->result, rule->guard, rule->created,
+              rule->gain, rule->needs, rule->line, rule->first_node, rule->kept);
+    WRITE(job, "};\n\n");
+}
+
+static void write_nodes(generator *job, const ph_rule_set *set)
+{
+    WRITE(job, "static const ph_rule_node nodes[] = {\n");
+    for (const ph_rule_node *node = set->nodes; node < set->nodes + set->node_count; node++)
+        WRITE(job, "    {%u, %u, %u, {%u, %u, %u, %u}, %u, %u, %u, %d, %d, %u, 0x%" PRIx64 "},\n",
+              node->kind, node->code, node->count, node->operands[0], node->operands[1],
+              node->operands[2], node->operands[3], node->kinds, node->element_of, node->lanes_of,
+              node->commutes, node->is_count, node->text_offset, node->literal);
+    WRITE(job, "};\n\n");
+}
+
+static void write_forms(generator *job, const ph_rule_set *set)
+{
+    WRITE(job, "static const ph_rule_form forms[] = {\n");
+    for (uint32_t i = 0; i < set->first_form[PH_OP_COUNT]; i++) {
+        const ph_rule_form *form = &set->forms[i];
+        WRITE(job, "    {0x%" PRIx32 ", 0x%" PRIx32 ", %u, %u},\n", form->mask, form->key,
+              form->rule, form->swaps);
+    }
+    WRITE(job, "};\n\n");
+}
+
+static void write_set(generator *job, const ph_rule_set *set)
+{
+    WRITE(job, "/* Generated from the rule files. */\n#include \"rules/rule_set.h\"\n\n");
+    write_files(job, set);
+    write_rules(job, set);
+    write_nodes(job, set);
+    write_forms(job, set);
+    WRITE(job,
+          "const ph_rule_set ph_builtin_rules = {\n"
+          "    files, %" PRIu32 ", rules, %" PRIu32 ", nodes, %" PRIu32 ", forms, {",
+          set->file_count, set->rule_count, set->node_count);
+    for (unsigned op = 0; op <= PH_OP_COUNT; op++)
+        WRITE(job, "%s%" PRIu32 ",", op % 16 ? " " : "\n        ", set->first_form[op]);
+    WRITE(job, "\n    },\n};\n");
+}
+
+static void generate(void *argument)
+{
+    generator *job = argument;
+    ph_rule_loader *loader = ph_new_rule_loader(&job->context, NULL);
+    for (char **input = job->inputs; *input; input++) {
+        job->path = *input;
+        job->source = ph_read_file(&job->context, job->path);
+        ph_load_rules(loader, job->path, job->source);
+    }
+    job->path = job->output;
+    write_set(job, ph_finish_rules(loader));
+    ph_write_file(&job->context, job->output, (ph_bytes){job->tables.items, job->tables.count});
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 3) {
+        (void)fputs("usage: pinhole-rule-tables OUTPUT.c FILE.rules...\n", stderr);
+        return 2;
+    }
+    generator job = {.output = argv[1], .inputs = argv + 2, .path = argv[1]};
+    ph_context_init(&job.context, report, &job);
+    bool done = ph_try(&job.context, generate, &job);
+    ph_context_release(&job.context);
+    return done ? 0 : 1;
+}

@@ -1,0 +1,201 @@
+#include "rules/lexer.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LARGEST_FILE = 16 << 20, LARGEST_EXPONENT = 9999 };
+
+/* NUL past the end. */
+static char peek(const ph_lexer *lexer, uint32_t ahead)
+{
+    return (char)(lexer->size - lexer->at > ahead ? lexer->bytes[lexer->at + ahead] : '\0');
+}
+
+static bool looks_at(const ph_lexer *lexer, const char *text)
+{
+    for (uint32_t i = 0; text[i]; i++)
+        if (peek(lexer, i) != text[i])
+            return false;
+    return true;
+}
+
+static bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+static bool is_letter(char c)
+{
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
+}
+
+static bool is_word_part(char c)
+{
+    return is_letter(c) || is_digit(c);
+}
+
+ph_lexer ph_start_lexer(ph_context *context, ph_bytes source)
+{
+    if (source.size > LARGEST_FILE)
+        ph_fail(context, PH_NO_POSITION, "a rule file may have at most %d MiB", LARGEST_FILE >> 20);
+    ph_lexer lexer = {context, source.data, (uint32_t)source.size, 0, 1};
+    if (looks_at(&lexer, "\xef\xbb\xbf"))
+        lexer.at = 3;
+    return lexer;
+}
+
+static void skip_space(ph_lexer *lexer)
+{
+    for (bool in_comment = false; lexer->at < lexer->size; lexer->at++) {
+        char c = peek(lexer, 0);
+        if (c == '\n') {
+            lexer->line++;
+            in_comment = false;
+        } else if (looks_at(lexer, "//")) {
+            in_comment = true;
+        } else if (!in_comment && c != ' ' && c != '\t' && c != '\r') {
+            return;
+        }
+    }
+}
+
+static void take(ph_lexer *lexer, ph_token *token, ph_token_kind kind, uint32_t length)
+{
+    if (length > PH_MAX_RULE_NAME)
+        ph_fail(lexer->context, lexer->at, "a name or number may have at most %d characters",
+                PH_MAX_RULE_NAME);
+    token->kind = kind;
+    memcpy(token->text, lexer->bytes + lexer->at, length);
+    token->text[length] = '\0';
+    lexer->at += length;
+}
+
+/* Only the colon tells the name `a-b` from a subtraction. */
+static void read_word(ph_lexer *lexer, ph_token *token)
+{
+    uint32_t length = 0;
+    while (is_word_part(peek(lexer, length)) || peek(lexer, length) == '-')
+        length++;
+    uint32_t colon = length;
+    while (peek(lexer, colon) == ' ' || peek(lexer, colon) == '\t')
+        colon++;
+    if (peek(lexer, colon) == ':') {
+        take(lexer, token, PH_TOKEN_LABEL, length);
+        lexer->at += colon - length + 1;
+        return;
+    }
+    for (length = 0; is_word_part(peek(lexer, length));)
+        length++;
+    take(lexer, token, PH_TOKEN_WORD, length);
+}
+
+static unsigned digit_value(char c)
+{
+    if (is_digit(c))
+        return (unsigned)(c - '0');
+    char lower = (char)(c | 0x20);
+    return lower >= 'a' && lower <= 'f' ? (unsigned)(lower - 'a' + 10) : 16;
+}
+
+static bool convert_digits(const char *digits, unsigned base, uint64_t *number)
+{
+    *number = 0;
+    for (const char *c = digits; *c; c++) {
+        unsigned digit = digit_value(*c);
+        if (digit >= base || *number > (UINT64_MAX - digit) / base)
+            return false;
+        *number = *number * base + digit;
+    }
+    return *digits != '\0';
+}
+
+static bool convert_exponent(const char *text, int *exponent)
+{
+    *exponent = 0;
+    if (!*text)
+        return true;
+    uint64_t magnitude;
+    bool has_sign = text[1] == '-' || text[1] == '+';
+    if ((*text | 0x20) != 'e' || !convert_digits(text + 1 + has_sign, 10, &magnitude) ||
+        magnitude > LARGEST_EXPONENT)
+        return false;
+    *exponent = text[1] == '-' ? -(int)magnitude : (int)magnitude;
+    return true;
+}
+
+/* strtod() is given no decimal point, because it would expect the locale's. */
+static bool convert_float(const char *text, uint64_t *bits)
+{
+    int whole = (int)strspn(text, "0123456789");
+    if (text[whole] != '.')
+        return false;
+    const char *fraction = text + whole + 1;
+    int places = (int)strspn(fraction, "0123456789");
+    int exponent;
+    if (!places || !convert_exponent(fraction + places, &exponent))
+        return false;
+    char plain[PH_MAX_RULE_NAME + 16];
+    (void)snprintf(plain, sizeof plain, "%.*s%.*se%d", whole, text, places, fraction,
+                   exponent - places);
+    double number = strtod(plain, NULL);
+    memcpy(bits, &number, sizeof number);
+    return isfinite(number);
+}
+
+static void read_number(ph_lexer *lexer, ph_token *token)
+{
+    bool is_float = false;
+    uint32_t length = 1;
+    for (;; length++) {
+        char c = peek(lexer, length);
+        bool is_exponent_sign =
+            is_float && (c == '-' || c == '+') && (peek(lexer, length - 1) | 0x20) == 'e';
+        if (!is_word_part(c) && c != '.' && !is_exponent_sign)
+            break;
+        is_float |= c == '.';
+    }
+    bool is_hex = looks_at(lexer, "0x");
+    take(lexer, token, is_float ? PH_TOKEN_FLOAT : PH_TOKEN_INTEGER, length);
+    if (is_float ? !convert_float(token->text, &token->bits)
+                 : !convert_digits(token->text + (is_hex ? 2 : 0), is_hex ? 16 : 10, &token->bits))
+        ph_fail(lexer->context, token->position, "'%s' is not a number that fits 64 bits",
+                token->text);
+}
+
+static void read_symbol(ph_lexer *lexer, ph_token *token)
+{
+    static const char symbols[][4] = {"...", "=>", "==", "!=", "&&", "||", "<<", "(", ")", ",", "#",
+                                      "@",   "+",  "-",  "*",  "/",  "&",  "|",  "^", "~", "!"};
+    for (size_t i = 0; i < PH_COUNT_OF(symbols); i++) {
+        if (looks_at(lexer, symbols[i])) {
+            take(lexer, token, PH_TOKEN_SYMBOL, (uint32_t)strlen(symbols[i]));
+            return;
+        }
+    }
+    char c = peek(lexer, 0);
+    if (c == '<' || c == '>' || c == '%')
+        ph_fail(lexer->context, lexer->at,
+                "'%c' would depend on a sign; name the operator, such as ult, lshr or urem", c);
+    if (c > ' ' && c <= '~')
+        ph_fail(lexer->context, lexer->at, "unexpected character '%c'", c);
+    ph_fail(lexer->context, lexer->at, "unexpected byte 0x%02x", (unsigned char)c);
+}
+
+ph_token ph_next_token(ph_lexer *lexer)
+{
+    uint32_t start = lexer->at;
+    skip_space(lexer);
+    ph_token token = {
+        .position = lexer->at, .line = lexer->line, .follows_space = lexer->at > start};
+    if (lexer->at == lexer->size)
+        token.position = start; /* a caret is of more use on the unfinished line */
+    else if (is_letter(peek(lexer, 0)))
+        read_word(lexer, &token);
+    else if (is_digit(peek(lexer, 0)))
+        read_number(lexer, &token);
+    else
+        read_symbol(lexer, &token);
+    return token;
+}
