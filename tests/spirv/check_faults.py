@@ -64,7 +64,7 @@ def try_batch(options: argparse.Namespace, seeds: range) -> list[tuple[str, bool
 def main() -> None:
     parser = option_parser(__doc__, runs_shaders=True)
     batch.add_options(parser, count=200)
-    parser.add_argument("--least-percent", type=int, default=70, help="fail below this rate")
+    parser.add_argument("--least-percent", type=int, default=72, help="fail below this rate")
     options = parser.parse_args()
     planted: Counter[str] = Counter()
     caught: Counter[str] = Counter()

@@ -20,7 +20,19 @@ LAVAPIPE_DEFAULTS = {
     "MESA_SHADER_CACHE_DISABLE": "true",
 }
 
+OP_LOOP_MERGE = 246
+UNROLL, DONT_UNROLL = 1, 2
+
 Outputs = list[list[int]]
+
+
+def without_unrolling(words: list[int]) -> list[int]:
+    """lavapipe 22.3 miscompiles some loops that it unrolls. The hint changes no result."""
+    words = list(words)
+    for at, opcode, _ in binary.instruction_spans(words):
+        if opcode == OP_LOOP_MERGE and words[at + 3] in (0, UNROLL):
+            words[at + 3] = DONT_UNROLL
+    return words
 
 
 class Device:
@@ -42,7 +54,7 @@ class Device:
         """The inputs must be equally long."""
         if self._process.returncode is not None:
             self._start()
-        code = module.read_bytes()
+        code = binary.to_bytes(without_unrolling(binary.read_words(module)))
         request = (binary.to_bytes([len(code) // 4, len(inputs), len(inputs[0]), output_words])
                    + code + b"".join(map(binary.to_bytes, inputs)))
         words = self._exchange(request, len(inputs) * output_words)
