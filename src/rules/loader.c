@@ -92,8 +92,8 @@ static const char *file_stem(ph_rule_loader *loader, const char *path)
 void ph_load_rules(ph_rule_loader *loader, const char *path, ph_bytes source)
 {
     add_file(loader, file_stem(loader, path));
-    ph_parser parser;
-    ph_start_parser(&parser, loader->arena.context, source);
+    ph_rule_parser parser;
+    ph_start_rule_parser(&parser, loader->arena.context, source);
     for (ph_draft draft; ph_parse_rule(&parser, &draft);) {
         ph_infer_types(&draft);
         ph_check_placement(&draft);

@@ -23,8 +23,8 @@ static const symbol_meaning prefix_operators[] = {
     {"!", PH_OP_NOT, "b:b", 0},
 };
 
-static const symbol_meaning *seen_among(const ph_parser *parser, const symbol_meaning *meanings,
-                                        size_t count)
+static const symbol_meaning *seen_among(const ph_rule_parser *parser,
+                                        const symbol_meaning *meanings, size_t count)
 {
     for (size_t i = 0; i < count; i++)
         if (ph_parser_sees(parser, meanings[i].symbol))
@@ -32,39 +32,39 @@ static const symbol_meaning *seen_among(const ph_parser *parser, const symbol_me
     return NULL;
 }
 
-static uint8_t parse_primary(ph_parser *parser)
+static uint8_t parse_primary(ph_rule_parser *parser)
 {
     if (ph_parser_accept(parser, "(")) {
-        uint8_t inner = ph_parse_nested(parser, ph_parse_expression);
+        uint8_t inner = ph_parse_rule_nested(parser, ph_parse_rule_expression);
         ph_parser_expect(parser, ")");
         return inner;
     }
     ph_lexeme name = ph_parser_take_name(parser, "an expression");
     if (!ph_parser_sees(parser, "("))
         return ph_bound_name(parser, &name);
-    uint8_t fact = ph_parse_fact(parser, &name);
+    uint8_t fact = ph_parse_rule_fact(parser, &name);
     if (fact != PH_NO_NODE)
         return fact;
-    return ph_parse_operator(parser, &name, PH_NODE_OPERATION, ph_parse_expression);
+    return ph_parse_rule_operator(parser, &name, PH_NODE_OPERATION, ph_parse_rule_expression);
 }
 
-uint8_t ph_parse_unary(ph_parser *parser)
+uint8_t ph_parse_rule_unary(ph_rule_parser *parser)
 {
     if (ph_parser_sees_literal(parser))
-        return ph_parse_literal(parser);
+        return ph_parse_rule_literal(parser);
     const symbol_meaning *prefix =
         seen_among(parser, prefix_operators, PH_COUNT_OF(prefix_operators));
     if (!prefix)
         return parse_primary(parser);
     ph_lexeme symbol = ph_parser_take(parser);
     ph_rule_node node = {.kind = PH_NODE_OPERATION, .code = (uint8_t)prefix->op, .count = 1};
-    node.operands[0] = ph_parse_nested(parser, ph_parse_unary);
+    node.operands[0] = ph_parse_rule_nested(parser, ph_parse_rule_unary);
     return ph_add_node(parser, &symbol, node, prefix->signature);
 }
 
-static uint8_t parse_tighter_than(ph_parser *parser, unsigned precedence)
+static uint8_t parse_tighter_than(ph_rule_parser *parser, unsigned precedence)
 {
-    uint8_t left = ph_parse_unary(parser);
+    uint8_t left = ph_parse_rule_unary(parser);
     for (;;) {
         const symbol_meaning *infix =
             seen_among(parser, infix_operators, PH_COUNT_OF(infix_operators));
@@ -78,7 +78,7 @@ static uint8_t parse_tighter_than(ph_parser *parser, unsigned precedence)
     }
 }
 
-uint8_t ph_parse_expression(ph_parser *parser)
+uint8_t ph_parse_rule_expression(ph_rule_parser *parser)
 {
     return parse_tighter_than(parser, 0);
 }

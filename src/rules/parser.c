@@ -21,9 +21,9 @@ static const keyword permissions[] = {
     {"noflush", PH_NOFLUSH}, {"nearest", PH_NEAREST},   {NULL, 0},
 };
 
-static uint8_t parse_pattern(ph_parser *parser);
+static uint8_t parse_pattern(ph_rule_parser *parser);
 
-static uint8_t give_name(ph_parser *parser, uint8_t node, const ph_lexeme *name)
+static uint8_t give_name(ph_rule_parser *parser, uint8_t node, const ph_lexeme *name)
 {
     if (ph_find_name(parser, name->token.text) != PH_NO_NODE)
         PH_SYNTAX_ERROR(parser, name->token.position, "'%s' already names something else",
@@ -33,7 +33,7 @@ static uint8_t give_name(ph_parser *parser, uint8_t node, const ph_lexeme *name)
 }
 
 /* A name that comes again must match the same value. */
-static uint8_t bind_name(ph_parser *parser, const ph_lexeme *name, ph_node_kind kind)
+static uint8_t bind_name(ph_rule_parser *parser, const ph_lexeme *name, ph_node_kind kind)
 {
     uint8_t known = ph_find_name(parser, name->token.text);
     if (known != PH_NO_NODE && kind != PH_NODE_PARTS) {
@@ -47,26 +47,26 @@ static uint8_t bind_name(ph_parser *parser, const ph_lexeme *name, ph_node_kind 
     return give_name(parser, node, name);
 }
 
-static uint8_t parse_pattern(ph_parser *parser)
+static uint8_t parse_pattern(ph_rule_parser *parser)
 {
     if (ph_parser_sees_literal(parser))
-        return ph_parse_literal(parser);
+        return ph_parse_rule_literal(parser);
     bool is_constant = ph_parser_accept(parser, "#");
     ph_lexeme name = ph_parser_take_name(parser, is_constant ? "a name" : "a pattern");
     if (is_constant)
         return bind_name(parser, &name, PH_NODE_CONSTANT);
     if (ph_parser_sees(parser, "("))
-        return ph_parse_operator(parser, &name, PH_NODE_INSTRUCTION, parse_pattern);
+        return ph_parse_rule_operator(parser, &name, PH_NODE_INSTRUCTION, parse_pattern);
     if (ph_parser_accept(parser, "@")) {
         ph_lexeme op = ph_parser_take_name(parser, "an operator");
-        uint8_t node = ph_parse_operator(parser, &op, PH_NODE_INSTRUCTION, parse_pattern);
+        uint8_t node = ph_parse_rule_operator(parser, &op, PH_NODE_INSTRUCTION, parse_pattern);
         return give_name(parser, node, &name);
     }
     return bind_name(parser, &name,
                      ph_parser_accept(parser, "...") ? PH_NODE_PARTS : PH_NODE_VARIABLE);
 }
 
-static uint8_t add_computed(ph_parser *parser, uint8_t expression)
+static uint8_t add_computed(ph_rule_parser *parser, uint8_t expression)
 {
     ph_lexeme at = {.token.position = parser->draft->positions[expression],
                     .text_offset = parser->draft->nodes[expression].text_offset};
@@ -74,20 +74,20 @@ static uint8_t add_computed(ph_parser *parser, uint8_t expression)
     return ph_add_node(parser, &at, node, NULL);
 }
 
-static uint8_t parse_result(ph_parser *parser)
+static uint8_t parse_result(ph_rule_parser *parser)
 {
     if (ph_parser_sees_literal(parser) || ph_parser_accept(parser, "#"))
-        return add_computed(parser, ph_parse_unary(parser));
+        return add_computed(parser, ph_parse_rule_unary(parser));
     ph_lexeme name = ph_parser_take_name(parser, "a result");
     if (!ph_parser_sees(parser, "("))
         return ph_bound_name(parser, &name);
-    uint8_t fact = ph_parse_fact(parser, &name);
+    uint8_t fact = ph_parse_rule_fact(parser, &name);
     if (fact == PH_NO_NODE)
-        return ph_parse_operator(parser, &name, PH_NODE_INSTRUCTION, parse_result);
+        return ph_parse_rule_operator(parser, &name, PH_NODE_INSTRUCTION, parse_result);
     return parser->draft->nodes[fact].code == PH_FACT_PART ? fact : add_computed(parser, fact);
 }
 
-static uint32_t parse_keyword(ph_parser *parser, const keyword *keywords, const char *what)
+static uint32_t parse_keyword(ph_rule_parser *parser, const keyword *keywords, const char *what)
 {
     ph_token word = ph_parser_take_name(parser, what).token;
     ph_suggestion suggestion = ph_suggest_for(word.text);
@@ -102,7 +102,7 @@ static uint32_t parse_keyword(ph_parser *parser, const keyword *keywords, const 
     PH_SYNTAX_ERROR(parser, word.position, "'%s' is not %s", word.text, what);
 }
 
-static uint32_t parse_keywords(ph_parser *parser, const keyword *keywords, const char *what)
+static uint32_t parse_keywords(ph_rule_parser *parser, const keyword *keywords, const char *what)
 {
     uint32_t bits = 0;
     do
@@ -112,7 +112,7 @@ static uint32_t parse_keywords(ph_parser *parser, const keyword *keywords, const
     return bits;
 }
 
-static void parse_clauses(ph_parser *parser, ph_rule *rule)
+static void parse_clauses(ph_rule_parser *parser, ph_rule *rule)
 {
     ph_position position = parser->token.position;
     rule->domains = PH_DOMAIN_ANY;
@@ -127,12 +127,12 @@ static void parse_clauses(ph_parser *parser, ph_rule *rule)
     if (rule->needs && !(rule->domains & PH_DOMAIN_FLOAT))
         PH_SYNTAX_ERROR(parser, position, "only a rule for 'float' can need permissions");
 
-    rule->guard = ph_parser_accept(parser, "if") ? ph_parse_expression(parser) : PH_NO_NODE;
+    rule->guard = ph_parser_accept(parser, "if") ? ph_parse_rule_expression(parser) : PH_NO_NODE;
     if (parser->token.kind != PH_TOKEN_END && parser->token.kind != PH_TOKEN_LABEL)
         ph_parser_expected(parser, "the end of the rule");
 }
 
-static void mark_commuting_nodes(ph_parser *parser, ph_draft *draft)
+static void mark_commuting_nodes(ph_rule_parser *parser, ph_draft *draft)
 {
     unsigned count = 0;
     for (unsigned i = 0; i < draft->rule.pattern_end; i++) {
@@ -148,9 +148,9 @@ static void mark_commuting_nodes(ph_parser *parser, ph_draft *draft)
                         PH_MAX_COMMUTING_NODES);
 }
 
-void ph_start_parser(ph_parser *parser, ph_context *context, ph_bytes source)
+void ph_start_rule_parser(ph_rule_parser *parser, ph_context *context, ph_bytes source)
 {
-    *parser = (ph_parser){.lexer = ph_start_lexer(context, source)};
+    *parser = (ph_rule_parser){.lexer = ph_start_lexer(context, source)};
     parser->token = ph_next_token(&parser->lexer);
     if (!ph_parser_sees(parser, "version"))
         return;
@@ -160,7 +160,7 @@ void ph_start_parser(ph_parser *parser, ph_context *context, ph_bytes source)
     parser->token = ph_next_token(&parser->lexer);
 }
 
-bool ph_parse_rule(ph_parser *parser, ph_draft *draft)
+bool ph_parse_rule(ph_rule_parser *parser, ph_draft *draft)
 {
     if (parser->token.kind == PH_TOKEN_END)
         return false;

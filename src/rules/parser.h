@@ -13,11 +13,11 @@ typedef struct {
     unsigned nesting;
     /* What the pattern calls each node; empty for most. */
     char names[PH_MAX_RULE_NODES][PH_MAX_RULE_NAME + 1];
-} ph_parser;
+} ph_rule_parser;
 
 /* Reads as far as the first rule. */
-void ph_start_parser(ph_parser *parser, ph_context *context, ph_bytes source);
+void ph_start_rule_parser(ph_rule_parser *parser, ph_context *context, ph_bytes source);
 /* Returns false at the end of the file. */
-bool ph_parse_rule(ph_parser *parser, ph_draft *draft);
+bool ph_parse_rule(ph_rule_parser *parser, ph_draft *draft);
 
 #endif

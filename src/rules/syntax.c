@@ -6,12 +6,12 @@
 #include <stdio.h>
 #include <string.h>
 
-bool ph_parser_sees(const ph_parser *parser, const char *text)
+bool ph_parser_sees(const ph_rule_parser *parser, const char *text)
 {
     return parser->token.kind != PH_TOKEN_LABEL && strcmp(parser->token.text, text) == 0;
 }
 
-ph_lexeme ph_parser_take(ph_parser *parser)
+ph_lexeme ph_parser_take(ph_rule_parser *parser)
 {
     size_t length = strlen(parser->token.text);
     if (parser->text_length + length >= PH_MAX_RULE_TEXT)
@@ -26,7 +26,7 @@ ph_lexeme ph_parser_take(ph_parser *parser)
     return taken;
 }
 
-bool ph_parser_accept(ph_parser *parser, const char *text)
+bool ph_parser_accept(ph_rule_parser *parser, const char *text)
 {
     bool seen = ph_parser_sees(parser, text);
     if (seen)
@@ -34,7 +34,7 @@ bool ph_parser_accept(ph_parser *parser, const char *text)
     return seen;
 }
 
-_Noreturn void ph_parser_expected(const ph_parser *parser, const char *what)
+_Noreturn void ph_parser_expected(const ph_rule_parser *parser, const char *what)
 {
     const ph_token *token = &parser->token;
     if (token->kind == PH_TOKEN_END)
@@ -43,7 +43,7 @@ _Noreturn void ph_parser_expected(const ph_parser *parser, const char *what)
                     token->kind == PH_TOKEN_LABEL ? ":" : "");
 }
 
-void ph_parser_expect(ph_parser *parser, const char *text)
+void ph_parser_expect(ph_rule_parser *parser, const char *text)
 {
     if (ph_parser_accept(parser, text))
         return;
@@ -52,7 +52,7 @@ void ph_parser_expect(ph_parser *parser, const char *text)
     ph_parser_expected(parser, quoted);
 }
 
-ph_lexeme ph_parser_take_name(ph_parser *parser, const char *what)
+ph_lexeme ph_parser_take_name(ph_rule_parser *parser, const char *what)
 {
     static const char keywords[][6] = {"for", "needs", "if", "true", "false"};
     bool is_name = parser->token.kind == PH_TOKEN_WORD;
@@ -63,7 +63,7 @@ ph_lexeme ph_parser_take_name(ph_parser *parser, const char *what)
     return ph_parser_take(parser);
 }
 
-uint8_t ph_parse_nested(ph_parser *parser, ph_production *production)
+uint8_t ph_parse_rule_nested(ph_rule_parser *parser, ph_production *production)
 {
     if (++parser->nesting > PH_MAX_RULE_NESTING)
         PH_SYNTAX_ERROR(parser, parser->token.position, "a rule may nest at most %d deep",
@@ -73,7 +73,7 @@ uint8_t ph_parse_nested(ph_parser *parser, ph_production *production)
     return node;
 }
 
-uint8_t ph_add_node(ph_parser *parser, const ph_lexeme *at, ph_rule_node node,
+uint8_t ph_add_node(ph_rule_parser *parser, const ph_lexeme *at, ph_rule_node node,
                     const char *signature)
 {
     ph_draft *draft = parser->draft;
@@ -90,7 +90,7 @@ uint8_t ph_add_node(ph_parser *parser, const ph_lexeme *at, ph_rule_node node,
     return index;
 }
 
-uint8_t ph_find_name(const ph_parser *parser, const char *name)
+uint8_t ph_find_name(const ph_rule_parser *parser, const char *name)
 {
     for (uint8_t i = 0; i < parser->draft->rule.node_count; i++)
         if (strcmp(parser->names[i], name) == 0)
@@ -98,7 +98,7 @@ uint8_t ph_find_name(const ph_parser *parser, const char *name)
     return PH_NO_NODE;
 }
 
-uint8_t ph_bound_name(const ph_parser *parser, const ph_lexeme *name)
+uint8_t ph_bound_name(const ph_rule_parser *parser, const ph_lexeme *name)
 {
     uint8_t node = ph_find_name(parser, name->token.text);
     if (node == PH_NO_NODE)
@@ -112,7 +112,7 @@ static bool is_number(const ph_token *token)
     return token->kind == PH_TOKEN_INTEGER || token->kind == PH_TOKEN_FLOAT;
 }
 
-bool ph_parser_sees_literal(const ph_parser *parser)
+bool ph_parser_sees_literal(const ph_rule_parser *parser)
 {
     if (ph_parser_sees(parser, "-")) {
         ph_lexer ahead = parser->lexer;
@@ -123,7 +123,7 @@ bool ph_parser_sees_literal(const ph_parser *parser)
            ph_parser_sees(parser, "false");
 }
 
-uint8_t ph_parse_literal(ph_parser *parser)
+uint8_t ph_parse_rule_literal(ph_rule_parser *parser)
 {
     const uint64_t sign = (uint64_t)1 << 63;
     bool is_negative = ph_parser_sees(parser, "-");
@@ -149,7 +149,7 @@ uint8_t ph_parse_literal(ph_parser *parser)
     return ph_add_node(parser, &first, node, NULL);
 }
 
-static uint8_t parse_call(ph_parser *parser, const ph_lexeme *name, ph_rule_node node,
+static uint8_t parse_call(ph_rule_parser *parser, const ph_lexeme *name, ph_rule_node node,
                           const char *signature, ph_production *operand)
 {
     ph_parser_expect(parser, "(");
@@ -157,7 +157,7 @@ static uint8_t parse_call(ph_parser *parser, const ph_lexeme *name, ph_rule_node
         if (node.count == PH_MAX_RULE_OPERANDS)
             PH_SYNTAX_ERROR(parser, parser->token.position, "a rule may list at most %d operands",
                             PH_MAX_RULE_OPERANDS);
-        node.operands[node.count++] = ph_parse_nested(parser, operand);
+        node.operands[node.count++] = ph_parse_rule_nested(parser, operand);
     } while (ph_parser_accept(parser, ","));
     if (!ph_parser_accept(parser, ")"))
         ph_parser_expected(parser, "',' or ')'");
@@ -169,7 +169,7 @@ static uint8_t parse_call(ph_parser *parser, const ph_lexeme *name, ph_rule_node
     return ph_add_node(parser, name, node, signature);
 }
 
-static _Noreturn void fail_on_unknown_operator(const ph_parser *parser, const ph_token *name)
+static _Noreturn void fail_on_unknown_operator(const ph_rule_parser *parser, const ph_token *name)
 {
     for (unsigned fact = 0; fact < PH_FACT_COUNT; fact++)
         if (strcmp(ph_facts[fact].name, name->text) == 0)
@@ -187,8 +187,8 @@ static _Noreturn void fail_on_unknown_operator(const ph_parser *parser, const ph
     PH_SYNTAX_ERROR(parser, name->position, "unknown operator '%s'", name->text);
 }
 
-uint8_t ph_parse_operator(ph_parser *parser, const ph_lexeme *name, ph_node_kind kind,
-                          ph_production *operand)
+uint8_t ph_parse_rule_operator(ph_rule_parser *parser, const ph_lexeme *name, ph_node_kind kind,
+                               ph_production *operand)
 {
     const ph_token *token = &name->token;
     ph_op op = ph_find_operator(token->text, strlen(token->text));
@@ -204,12 +204,13 @@ uint8_t ph_parse_operator(ph_parser *parser, const ph_lexeme *name, ph_node_kind
     return parse_call(parser, name, node, ph_operators[op].signature, operand);
 }
 
-uint8_t ph_parse_fact(ph_parser *parser, const ph_lexeme *name)
+uint8_t ph_parse_rule_fact(ph_rule_parser *parser, const ph_lexeme *name)
 {
     for (unsigned fact = 0; fact < PH_FACT_COUNT; fact++) {
         if (strcmp(ph_facts[fact].name, name->token.text) == 0) {
             ph_rule_node node = {.kind = PH_NODE_FACT, .code = (uint8_t)fact};
-            return parse_call(parser, name, node, ph_facts[fact].signature, ph_parse_expression);
+            return parse_call(parser, name, node, ph_facts[fact].signature,
+                              ph_parse_rule_expression);
         }
     }
     return PH_NO_NODE;
