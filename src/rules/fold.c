@@ -24,17 +24,34 @@ static bool should_evaluate(const ph_folder *folder, const ph_value *value)
     return folder->evaluates_constants;
 }
 
+/* The commonest operators have some 80 forms, and most instructions pass the test of none. */
+static bool batch_may_match(const ph_rule_set *set, uint32_t first, uint32_t key)
+{
+    typedef uint32_t batch __attribute__((vector_size(PH_KEY_BATCH * sizeof(uint32_t))));
+    batch masks, keys;
+    memcpy(&masks, set->masks + first, sizeof masks);
+    memcpy(&keys, set->keys + first, sizeof keys);
+    batch passed = (batch)((masks & key) == keys);
+    uint64_t halves[2];
+    _Static_assert(sizeof halves == sizeof passed, "a batch is two words");
+    memcpy(halves, &passed, sizeof halves);
+    return halves[0] | halves[1];
+}
+
 static bool find_rule(const ph_folder *folder, ph_value *value, ph_match *match)
 {
     const ph_rule_set *set = folder->rules;
-    const ph_rule_form *end = set->forms + set->first_form[value->op + 1];
-    uint32_t key = ph_operand_key(value);
+    uint32_t key = ph_operand_key(value), end = set->first_form[value->op + 1];
     match->module = folder->function->module;
     match->known[0].value = match->known[1].value = NULL;
-    for (const ph_rule_form *form = set->forms + set->first_form[value->op]; form != end; form++)
-        if ((key & form->mask) == form->key && folder->enabled[form->rule] &&
-            ph_match_form(match, set, form, value) && ph_plan_result(match))
-            return true;
+    for (uint32_t first = set->first_form[value->op]; first < end; first += PH_KEY_BATCH) {
+        if (!batch_may_match(set, first, key))
+            continue;
+        for (uint32_t i = first; i < end && i < first + PH_KEY_BATCH; i++)
+            if ((key & set->masks[i]) == set->keys[i] && folder->enabled[set->forms[i].rule] &&
+                ph_match_form(match, set, &set->forms[i], value) && ph_plan_result(match))
+                return true;
+    }
     return false;
 }
 

@@ -17,26 +17,57 @@ static uint32_t count_forms(const ph_rule_set *set, const ph_rule *rule)
     return count;
 }
 
-static ph_rule_form make_form(const ph_rule_set *set, uint16_t rule_index, uint16_t swaps)
+typedef struct {
+    uint32_t mask, key;
+} key_test;
+
+static void require(key_test *test, uint32_t mask, uint32_t key, unsigned shift)
 {
-    const ph_rule *rule = &set->rules[rule_index];
+    test->mask |= mask << shift;
+    test->key |= key << shift;
+}
+
+static bool is_small_literal(const ph_rule_node *node)
+{
+    double number;
+    memcpy(&number, &node->literal, sizeof number);
+    return node->kind == PH_NODE_LITERAL &&
+           (node->code == PH_LITERAL_FLOAT ? ph_is_small_float(number)
+                                           : ph_is_small_integer(node->literal, 64));
+}
+
+static key_test test_for(const ph_rule_set *set, ph_rule_form form)
+{
+    const ph_rule *rule = &set->rules[form.rule];
     const ph_rule_node *root = root_of(set, rule);
-    unsigned swap = root->commutes ? swaps & 1U : 0;
-    ph_rule_form form = {.rule = rule_index, .swaps = swaps};
+    unsigned swap = root->commutes ? form.swaps & 1U : 0;
+    key_test test = {0};
     for (unsigned i = 0; i < root->count && i < PH_KEY_OPERANDS; i++) {
         const ph_rule_node *operand = &set->nodes[rule->first_node + root->operands[i ^ swap]];
-        if (operand->kind == PH_NODE_INSTRUCTION) {
-            form.mask |= (uint32_t)UINT8_MAX << 8 * i;
-            form.key |= (uint32_t)operand->code << 8 * i;
-        } else if (operand->kind == PH_NODE_CONSTANT || operand->kind == PH_NODE_LITERAL) {
-            form.mask |= (uint32_t)PH_KEY_CONSTANT_MASK << 8 * i;
-        }
-        if (i && root->operands[i - 1] == root->operands[i]) {
-            form.mask |= (uint32_t)PH_KEY_SAME_AS_NEXT << (i - 1);
-            form.key |= (uint32_t)PH_KEY_SAME_AS_NEXT << (i - 1);
-        }
+        if (operand->kind == PH_NODE_INSTRUCTION)
+            require(&test, UINT8_MAX, operand->code, 8 * i);
+        if (operand->kind == PH_NODE_CONSTANT || operand->kind == PH_NODE_LITERAL)
+            require(&test, PH_KEY_CONSTANT_MASK, 0, 8 * i);
+        if (is_small_literal(operand))
+            require(&test, PH_KEY_IS_SMALL, PH_KEY_IS_SMALL, i);
+        if (i && root->operands[i - 1] == root->operands[i])
+            require(&test, PH_KEY_SAME_AS_NEXT, PH_KEY_SAME_AS_NEXT, i - 1);
     }
-    return form;
+    return test;
+}
+
+static void build_key_tests(ph_arena *arena, ph_rule_set *set)
+{
+    uint32_t count = set->first_form[PH_OP_COUNT];
+    uint32_t *masks = PH_NEW_ARRAY(arena, uint32_t, count + PH_KEY_BATCH);
+    uint32_t *keys = PH_NEW_ARRAY(arena, uint32_t, count + PH_KEY_BATCH);
+    for (uint32_t i = 0; i < count; i++) {
+        key_test test = test_for(set, set->forms[i]);
+        masks[i] = test.mask;
+        keys[i] = test.key;
+    }
+    set->masks = masks;
+    set->keys = keys;
 }
 
 /* Sorts by root operator. Then come the rules that leave no instruction, then those that gain
@@ -72,6 +103,7 @@ void ph_build_forms(ph_arena *arena, ph_rule_set *set)
         uint16_t rule = (uint16_t)ranks[i];
         uint32_t count = count_forms(set, &set->rules[rule]);
         for (uint32_t swaps = 0; swaps < count; swaps++)
-            *form++ = make_form(set, rule, (uint16_t)swaps);
+            *form++ = (ph_rule_form){rule, (uint16_t)swaps};
     }
+    build_key_tests(arena, set);
 }

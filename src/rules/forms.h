@@ -5,7 +5,7 @@
 #include "base/arena.h"
 #include "rules/rule_set.h"
 
-/* Fills in `forms` and `first_form` from the set's rules and nodes. */
+/* Fills in the forms and their keys from the set's rules and nodes. */
 void ph_build_forms(ph_arena *arena, ph_rule_set *set);
 
 #endif

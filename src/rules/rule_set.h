@@ -48,7 +48,7 @@ typedef enum {
 /* The `code` of a literal. A float is stored as a double, and a negative integer as an int64_t. */
 typedef enum { PH_LITERAL_UNSIGNED, PH_LITERAL_NEGATIVE, PH_LITERAL_FLOAT } ph_literal_kind;
 
-enum { PH_NO_NODE = UINT8_MAX };
+enum { PH_NO_NODE = UINT8_MAX, PH_KEY_BATCH = 4 };
 
 /* Nodes are numbered within their rule, operands first. A name is one node, however often used. */
 typedef struct {
@@ -90,8 +90,6 @@ typedef struct {
 
 /* One order of a pattern's commuting operands. */
 typedef struct {
-    /* It can match only if the instruction's key, under `mask`, is `key`: see operand_key.h. */
-    uint32_t mask, key;
     uint16_t rule;
     /* A bit for each node that commutes, from the root down. */
     uint16_t swaps;
@@ -107,6 +105,9 @@ typedef struct {
     uint32_t node_count;
     /* Those for a root `op` are first_form[op] to first_form[op + 1] - 1, in order of trial. */
     const ph_rule_form *forms;
+    /* Form n can match only if the instruction's key, under masks[n], is keys[n]: see
+     * operand_key.h. Both have PH_KEY_BATCH spare entries, so that a whole batch can be read. */
+    const uint32_t *masks, *keys;
     uint32_t first_form[PH_OP_COUNT + 1];
 } ph_rule_set;
 

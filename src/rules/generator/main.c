@@ -90,15 +90,25 @@ static void write_nodes(generator *job, const ph_rule_set *set)
     WRITE(job, "};\n\n");
 }
 
+static void write_words(generator *job, const uint32_t *words, uint32_t count)
+{
+    WRITE(job, "{");
+    for (uint32_t i = 0; i < count; i++)
+        WRITE(job, "%s0x%" PRIx32 ",", i % 8 ? " " : "\n    ", words[i]);
+    WRITE(job, "\n}");
+}
+
 static void write_forms(generator *job, const ph_rule_set *set)
 {
+    uint32_t count = set->first_form[PH_OP_COUNT];
     WRITE(job, "static const ph_rule_form forms[] = {\n");
-    for (uint32_t i = 0; i < set->first_form[PH_OP_COUNT]; i++) {
-        const ph_rule_form *form = &set->forms[i];
-        WRITE(job, "    {0x%" PRIx32 ", 0x%" PRIx32 ", %u, %u},\n", form->mask, form->key,
-              form->rule, form->swaps);
-    }
-    WRITE(job, "};\n\n");
+    for (uint32_t i = 0; i < count; i++)
+        WRITE(job, "    {%u, %u},\n", set->forms[i].rule, set->forms[i].swaps);
+    WRITE(job, "};\n\nstatic const uint32_t masks[] = ");
+    write_words(job, set->masks, count + PH_KEY_BATCH);
+    WRITE(job, ";\n\nstatic const uint32_t keys[] = ");
+    write_words(job, set->keys, count + PH_KEY_BATCH);
+    WRITE(job, ";\n\n");
 }
 
 static void write_set(generator *job, const ph_rule_set *set)
@@ -110,11 +120,10 @@ static void write_set(generator *job, const ph_rule_set *set)
     write_forms(job, set);
     WRITE(job,
           "const ph_rule_set ph_builtin_rules = {\n"
-          "    files, %" PRIu32 ", rules, %" PRIu32 ", nodes, %" PRIu32 ", forms, {",
+          "    files, %" PRIu32 ", rules, %" PRIu32 ", nodes, %" PRIu32 ", forms, masks, keys, ",
           set->file_count, set->rule_count, set->node_count);
-    for (unsigned op = 0; op <= PH_OP_COUNT; op++)
-        WRITE(job, "%s%" PRIu32 ",", op % 16 ? " " : "\n        ", set->first_form[op]);
-    WRITE(job, "\n    },\n};\n");
+    write_words(job, set->first_form, PH_OP_COUNT + 1);
+    WRITE(job, "};\n");
 }
 
 static void generate(void *argument)
