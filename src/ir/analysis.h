@@ -5,13 +5,22 @@
 #include "ir/function.h"
 
 /* Computes whichever of `analyses` do not hold at present, and those that they rest on.
- * Computing PH_CFG drops unreachable blocks and renumbers the rest. */
+ * Computing PH_CFG drops unreachable blocks and renumbers the rest; PH_USES renumbers values. */
 void ph_require(ph_function *function, unsigned analyses);
 
 /* Every block dominates itself. Needs PH_DOMINATORS. */
 static inline bool ph_dominates(const ph_block *above, const ph_block *below)
 {
     return above->tree_start <= below->tree_start && below->tree_start < above->tree_end;
+}
+
+/* The place of `predecessor` among the block's predecessors. Needs PH_CFG. */
+uint32_t ph_predecessor_index(const ph_block *block, const ph_block *predecessor);
+
+/* The header of the innermost construct that holds the block's terminator. Needs PH_CONSTRUCTS. */
+static inline ph_block *ph_construct_at_end(ph_block *block)
+{
+    return block->header.kind != PH_PLAIN ? block : block->parent;
 }
 
 /* The single steps, for ph_require(). */

@@ -9,10 +9,17 @@
  *
  * Unreachable blocks do not exist, so `merge` and `continue_target` may be null. A loop without a
  * continue target runs once, as does a switch that ends in a jump: both are only something to
- * break out of. A loop's construct starts at its header; the others at the header's terminator. */
+ * break out of. A loop that repeats starts at the top of its header, and its header is no merge
+ * block or continue target; every other construct starts at its header's terminator. */
 typedef enum { PH_PLAIN, PH_SELECTION, PH_SWITCH, PH_LOOP } ph_construct;
 
-typedef enum { PH_HINT_NONE, PH_HINT_UNROLL, PH_HINT_FLATTEN, PH_HINT_DONT_FLATTEN } ph_hint;
+typedef enum {
+    PH_HINT_NONE,
+    PH_HINT_UNROLL,
+    PH_HINT_FLATTEN,
+    PH_HINT_DONT_FLATTEN,
+    PH_HINT_OTHER, /* means something to the target alone */
+} ph_hint;
 
 typedef struct {
     uint8_t kind; /* a ph_construct */
@@ -47,6 +54,7 @@ struct ph_block {
     /* With PH_CONSTRUCTS. A header is not inside its own construct here. */
     ph_block *parent;      /* the header of the innermost construct around it */
     ph_block *loop;        /* the same, among loops */
+    ph_block *breakable;   /* the same, among loops and switches */
     bool in_continue;      /* part of the continue construct of any loop around it */
     bool in_loop_continue; /* part of that of `loop` */
     uint32_t nesting;      /* how many constructs are around it */
@@ -92,12 +100,16 @@ struct ph_function {
     /* It holds something unfamiliar, so its instructions are not to be copied. */
     bool has_pins;
     bool is_removed;
+    /* From ph_walk_call_graph(). The inliner keeps the count from falling below the truth. */
+    bool is_recursive;
+    uint32_t call_count;
 };
 
 #define PH_EACH_BLOCK(block, function)                                                             \
-    for (ph_block * (block), **block##_at = (function)->blocks.items,                              \
-                             **block##_end = block##_at + (function)->blocks.count;                \
-         block##_at != block##_end && ((block) = *block##_at); block##_at++)
+    for (ph_block * (block), **block##_at = (function)->blocks.items;                              \
+         block##_at && block##_at != (function)->blocks.items + (function)->blocks.count &&        \
+         ((block) = *block##_at);                                                                  \
+         block##_at++)
 #define PH_EACH_VALUE(value, block)                                                                \
     for (ph_value * (value) = (block)->first; (value); (value) = (value)->next)
 /* These two let the body remove the value that it is given. */
@@ -142,6 +154,17 @@ void ph_rewrite(ph_function *function, ph_value *value, ph_op op, ph_value *cons
 void ph_replace(ph_function *function, ph_value *value, ph_value *replacement);
 /* Resolves every operand in the function, if any needs it. */
 void ph_resolve_all(ph_function *function);
+
+static inline bool ph_repeats(const ph_block *block)
+{
+    return block->header.continue_target != NULL;
+}
+
+/* Whether a branch to the block leaves a construct. Needs PH_CFG. */
+static inline bool ph_is_exit_target(const ph_block *block)
+{
+    return block->merge_of || block->continue_of;
+}
 
 /* The first instruction that is not a phi. */
 ph_value *ph_first_after_phis(const ph_block *block);

@@ -11,6 +11,7 @@ ph_module *ph_new_module(ph_context *context)
     module->path_type = ph_new_type(module, PH_TYPE_PATH);
     module->bool_type = ph_scalar_type(module, PH_TYPE_BOOL, 1, false);
     module->private_space = 1;
+    module->deepest_nesting = UINT32_MAX;
     return module;
 }
 

@@ -33,8 +33,11 @@ struct ph_module {
 
     /* Control flow is nested, and must stay so: see ph_construct. */
     bool structured;
+    uint32_t deepest_nesting;
     /* A loop that has no effect may be removed. */
     bool loops_terminate;
+    /* Some variables have PH_EXACT: what is stored to them must not depend on other code. */
+    bool has_invariant_outputs;
     /* Whether `choose` may be created for matrices, arrays and structs. */
     bool can_choose_aggregates;
     /* The address spaces of functions' variables, and of those that last for one run of an entry
@@ -42,6 +45,10 @@ struct ph_module {
     uint32_t local_space, private_space;
     /* Operators that the target cannot write, and so no rewrite may create. */
     bool unavailable[PH_OP_COUNT];
+
+    /* What the passes ask of the target. */
+
+    bool drops_unused_globals;
 };
 
 ph_module *ph_new_module(ph_context *context);

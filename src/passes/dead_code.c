@@ -1,0 +1,128 @@
+/* Keeps what effects depend on, and removes the rest. A construct is needed only if something in it
+ * is, and a store to a local variable only if something may read the variable. */
+#include "ir/analysis.h"
+#include "ir/cfg_edit.h"
+#include "ir/memory.h"
+#include "passes/pass.h"
+
+typedef struct {
+    ph_function *function;
+    /* By value. */
+    bool *is_needed;
+    /* For a variable, its first store; for such a store, the variable's next. */
+    ph_value **next_store;
+    /* By block: whether its construct is needed. */
+    bool *is_entered;
+    ph_value **pending;
+    uint32_t pending_count;
+} marker;
+
+static void need(marker *m, ph_value *value)
+{
+    if (m->is_needed[value->index])
+        return;
+    m->is_needed[value->index] = true;
+    if (value->block)
+        m->pending[m->pending_count++] = value;
+}
+
+static void need_branches_to(marker *m, const ph_block *target)
+{
+    for (uint32_t i = 0; target && i < target->predecessor_count; i++)
+        need(m, target->predecessors[i]->last);
+}
+
+/* How a construct is left decides what runs in it. */
+static void need_construct(marker *m, ph_block *header)
+{
+    for (; header && !m->is_entered[header->index]; header = header->parent) {
+        m->is_entered[header->index] = true;
+        need(m, header->last);
+        need_branches_to(m, header->header.merge);
+        need_branches_to(m, header->header.continue_target);
+        if (ph_repeats(header))
+            need_branches_to(m, header);
+    }
+}
+
+static void mark(marker *m, const ph_value *value)
+{
+    ph_block *block = value->block;
+    for (uint32_t i = 0; i < value->count; i++)
+        need(m, value->operands[i]);
+    need_construct(m, value == block->last || ph_repeats(block) ? ph_construct_at_end(block)
+                                                                : block->parent);
+    if (value->op == PH_OP_PHI)
+        need_branches_to(m, block);
+    if (value->op == PH_OP_VARIABLE)
+        for (ph_value *store = m->next_store[value->index]; store;
+             store = m->next_store[store->index])
+            need(m, store);
+}
+
+static bool must_keep_branch(const ph_function *function, const ph_block *block)
+{
+    const ph_module *module = function->module;
+    return !module->structured || (ph_repeats(block) && !module->loops_terminate) ||
+           (block->header.kind != PH_PLAIN && !block->header.merge);
+}
+
+static void find_effects(marker *m, ph_block *block)
+{
+    PH_EACH_VALUE (value, block) {
+        if (!ph_has_effect(value))
+            continue;
+        ph_value *root =
+            ph_is_open(value, PH_OP_STORE) ? ph_pointer_root(value->operands[0]) : NULL;
+        if (root && ph_is_local_variable(root) && root->memory == PH_MEMORY_PRIVATE) {
+            m->next_store[value->index] = m->next_store[root->index];
+            m->next_store[root->index] = value;
+        } else {
+            need(m, value);
+        }
+    }
+    if (must_keep_branch(m->function, block))
+        need(m, block->last);
+}
+
+static bool sweep_block(const marker *m, ph_block *block)
+{
+    bool changed = false;
+    bool is_dead_loop = ph_repeats(block) && !m->is_entered[block->index];
+    PH_EACH_VALUE_SAFE (value, block) {
+        bool stays = m->is_needed[value->index] || value == block->last;
+        if (ph_op_is(value->op, PH_TRAIT_ANNOTATION))
+            stays = !is_dead_loop &&
+                    (!value->operands[0]->index || value->operands[0]->op == PH_OP_PARAMETER ||
+                     m->is_needed[value->operands[0]->index]);
+        if (!stays) {
+            ph_unlink(value);
+            changed = true;
+        }
+    }
+    if (block->header.kind != PH_PLAIN && !m->is_entered[block->index]) {
+        ph_end_with_jump(m->function, block, block->header.merge);
+        block->header = (ph_header){.origin = PH_NO_POSITION};
+        changed = true;
+    }
+    return changed;
+}
+
+bool ph_remove_dead_code(ph_optimizer *optimizer, ph_function *function)
+{
+    ph_arena *scratch = &optimizer->module->scratch;
+    marker m = {.function = function,
+                .is_needed = PH_NEW_ARRAY(scratch, bool, function->value_limit),
+                .next_store = PH_NEW_ARRAY(scratch, ph_value *, function->value_limit),
+                .is_entered = PH_NEW_ARRAY(scratch, bool, function->blocks.count),
+                .pending = PH_RAW_ARRAY(scratch, ph_value *, function->value_limit)};
+    PH_EACH_BLOCK (block, function)
+        find_effects(&m, block);
+    while (m.pending_count)
+        mark(&m, m.pending[--m.pending_count]);
+
+    bool changed = false;
+    PH_EACH_BLOCK (block, function)
+        changed |= sweep_block(&m, block);
+    return changed;
+}

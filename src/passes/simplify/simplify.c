@@ -1,0 +1,161 @@
+/* One walk down the dominator tree that folds, numbers values, forwards loads and follows constant
+ * branches, so that each of these sees at once what the others have done. */
+#include "ir/analysis.h"
+#include "ir/constant.h"
+#include "ir/memory.h"
+#include "passes/pass.h"
+#include "passes/simplify/steps.h"
+
+/* Rules and steps take turns on one instruction this often at most. */
+enum { MOST_TURNS = 4 };
+
+typedef enum { UNVISITED, LIVE, DEAD } block_state;
+
+typedef struct {
+    const bool *on; /* by pass */
+    ph_function *function;
+    ph_folder folder;
+    ph_numbering numbering;
+    ph_memory_walk memory;
+    uint8_t *states;
+    bool *live_edges; /* of the present block */
+    bool changed;
+} simplifier;
+
+static void replace(simplifier *s, ph_value *value, ph_value *replacement)
+{
+    ph_replace(s->function, value, replacement);
+    s->changed = true;
+}
+
+static ph_value *admit(void *user, ph_value *value)
+{
+    simplifier *s = user;
+    ph_value *known =
+        s->on[PH_PASS_VALUE_NUMBERING] ? ph_number_value(&s->numbering, value) : value;
+    if (known != value)
+        replace(s, value, known);
+    return known;
+}
+
+/* Returns whether any edge that does not come from inside a loop here is live. */
+static bool find_live_edges(simplifier *s, const ph_block *block)
+{
+    bool reachable = block == s->function->entry;
+    for (uint32_t i = 0; i < block->predecessor_count; i++) {
+        const ph_block *from = block->predecessors[i];
+        s->live_edges[i] = s->states[from->index] != DEAD &&
+                           (from->last->op != PH_OP_JUMP || from->successors[0] == block);
+        reachable |= s->live_edges[i] && !ph_dominates(block, from);
+    }
+    return reachable;
+}
+
+/* The one value that a phi can have, or the phi. */
+static ph_value *sole_value(const simplifier *s, ph_value *phi)
+{
+    ph_value *sole = NULL;
+    bool may_be_undefined = false;
+    for (uint32_t i = 0; i < phi->count; i++) {
+        ph_value *operand = phi->operands[i];
+        if (!s->live_edges[i] || operand == phi || operand == sole)
+            continue;
+        if (operand->op == PH_OP_UNDEF)
+            may_be_undefined = true;
+        else if (sole)
+            return phi;
+        else
+            sole = operand;
+    }
+    if (!sole)
+        return ph_undef(s->function->module, phi->type);
+    bool is_available =
+        !sole->block || (sole->block != phi->block && ph_dominates(sole->block, phi->block));
+    return is_available || !may_be_undefined ? sole : phi;
+}
+
+static ph_value *fold(simplifier *s, ph_value *value)
+{
+    for (unsigned turn = 0; turn < MOST_TURNS; turn++) {
+        ph_value *result = ph_fold(&s->folder, value);
+        bool rewritten = false;
+        if (result == value && s->on[PH_PASS_COPY_PROPAGATION])
+            result = ph_fold_move(s->function, value);
+        if (result == value && s->on[PH_PASS_COMBINE_LANES])
+            result = ph_combine_parts(s->function, value, &rewritten);
+        if (!rewritten)
+            return result;
+        s->changed = true;
+    }
+    return value;
+}
+
+static ph_value *simplified(simplifier *s, ph_value *value)
+{
+    ph_value *result = value;
+    if (value->op == PH_OP_PHI) {
+        if (s->on[PH_PASS_COPY_PROPAGATION])
+            result = sole_value(s, value);
+    } else if (value->op == PH_OP_ACCESS) {
+        if (s->on[PH_PASS_COMBINE_ACCESSES])
+            s->changed |= ph_combine_access(s->function, value);
+    } else if (ph_op_is(value->op, PH_TRAIT_PURE)) {
+        result = fold(s, value);
+    } else if (!ph_is_repeatable(value)) {
+        return value;
+    }
+    ph_pass_id step = value->op == PH_OP_LOAD ? PH_PASS_REDUNDANT_LOADS : PH_PASS_VALUE_NUMBERING;
+    return result == value && s->on[step] ? ph_number_value(&s->numbering, value) : result;
+}
+
+static void simplify_block(simplifier *s, ph_block *block)
+{
+    bool follows_memory = s->on[PH_PASS_REDUNDANT_LOADS];
+    if (follows_memory)
+        ph_memory_enter(&s->memory, block, s->live_edges);
+    PH_EACH_VALUE_SAFE (value, block) {
+        ph_resolve_operands(value);
+        ph_value *result = value;
+        if (follows_memory && !ph_op_is(value->op, PH_TRAIT_PURE))
+            result = ph_memory_step(&s->memory, value);
+        if (result == value && !(value->flags & PH_SEALED))
+            result = simplified(s, value);
+        if (result != value)
+            replace(s, value, result);
+    }
+    if (follows_memory)
+        ph_memory_leave(&s->memory, block);
+    if (s->on[PH_PASS_DEAD_BRANCHES])
+        s->changed |= ph_fold_terminator(s->function, block);
+}
+
+bool ph_simplify(ph_optimizer *optimizer, ph_function *function)
+{
+    ph_arena *scratch = &optimizer->module->scratch;
+    simplifier s = {.on = optimizer->selection->passes,
+                    .function = function,
+                    .folder = ph_folder_for(optimizer, function),
+                    .numbering = ph_start_numbering(function),
+                    .memory = ph_start_memory_walk(function),
+                    .states = PH_NEW_ARRAY(scratch, uint8_t, function->blocks.count),
+                    .live_edges = PH_RAW_ARRAY(scratch, bool, function->blocks.count)};
+    s.folder.admit = admit;
+    s.folder.user = &s;
+
+    for (uint32_t i = 0; i < function->tree_order.count; i++) {
+        ph_block *block = function->tree_order.items[i];
+        bool is_live = find_live_edges(&s, block) &&
+                       (!block->dominator || s.states[block->dominator->index] == LIVE);
+        s.states[block->index] = is_live ? LIVE : DEAD;
+        if (is_live)
+            simplify_block(&s, block);
+    }
+    ph_end_memory_walk(&s.memory);
+
+    /* The walk resolved all else. */
+    PH_EACH_BLOCK (block, function)
+        PH_EACH_PHI (phi, block)
+            ph_resolve_operands(phi);
+    function->has_forwards = false;
+    return s.changed || s.folder.rewrites;
+}

@@ -1,0 +1,162 @@
+/* Unrolls a loop by peeling copies off its front. The original blocks are the last trip, the one
+ * that leaves, so nothing after the loop needs to change. */
+#include "ir/analysis.h"
+#include "ir/cfg_edit.h"
+#include "ir/copy.h"
+#include "passes/pass.h"
+#include "passes/trip_count.h"
+
+#include <inttypes.h>
+
+enum { MOST_TRIPS = 4096 };
+
+typedef struct {
+    ph_simple_loop loop;
+    uint32_t trips;
+} plan;
+
+static bool is_at_top_level(const ph_block *block, const ph_block *header)
+{
+    return block == header || (block->parent == header && block->header.kind == PH_PLAIN);
+}
+
+/* A loop with a break or a continue keeps its hint for the driver. */
+static bool find_simple_loop(ph_block *header, ph_simple_loop *loop)
+{
+    const ph_block *merge = header->header.merge;
+    const ph_block *continue_target = header->header.continue_target;
+    if (header->header.hint != PH_HINT_UNROLL || !merge || !continue_target ||
+        header->predecessor_count != 2 || merge->predecessor_count != 1 ||
+        continue_target->predecessor_count != 1)
+        return false;
+    *loop = (ph_simple_loop){.header = header,
+                             .entry = header->predecessors[0],
+                             .latch = header->predecessors[1],
+                             .test = merge->predecessors[0]};
+    const ph_block *last = continue_target->predecessors[0];
+    return loop->test->last->op == PH_OP_BRANCH && loop->latch->index > header->index &&
+           loop->test->successors[0] != loop->test->successors[1] &&
+           is_at_top_level(loop->test, header) && ph_dominates(loop->test, loop->latch) &&
+           is_at_top_level(last, header) && (last == loop->test || last->last->op == PH_OP_JUMP);
+}
+
+static uint64_t size_of(const ph_function *function, const ph_block *header)
+{
+    uint64_t size = 0;
+    for (uint32_t i = header->index; i < header->header.merge->index; i++)
+        PH_EACH_VALUE (value, function->blocks.items[i])
+            size++;
+    return size;
+}
+
+static bool plan_unrolling(ph_optimizer *optimizer, ph_function *function, ph_block *header,
+                           plan *found)
+{
+    if (!find_simple_loop(header, &found->loop))
+        return false;
+    ph_trip_result result =
+        ph_count_trips(optimizer->module, &found->loop, MOST_TRIPS, &found->trips);
+    if (result == PH_TRIPS_UNKNOWN)
+        return false;
+    uint64_t growth = found->trips * size_of(function, header);
+    if (result == PH_TRIPS_KNOWN && growth <= optimizer->growth_left) {
+        optimizer->growth_left -= growth;
+        return true;
+    }
+
+    /* The target still has the hint, and this pass need not try again. */
+    header->header.hint = PH_HINT_OTHER;
+    if (result == PH_TRIPS_TOO_MANY)
+        ph_remark(optimizer->module->context, header->header.origin,
+                  "this loop is not unrolled: it makes more than the limit of %d trips",
+                  MOST_TRIPS);
+    else if (!optimizer->reported_unrolling_limit)
+        ph_remark(optimizer->module->context, header->header.origin,
+                  "this loop is not unrolled: inlining and unrolling would pass their limit of "
+                  "%" PRIu64 " new instructions",
+                  optimizer->growth_limit);
+    optimizer->reported_unrolling_limit |= result == PH_TRIPS_KNOWN;
+    return false;
+}
+
+static void forget_copies(ph_copier *copier, ph_block *const *blocks, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        copier->blocks[blocks[i]->index] = NULL;
+        PH_EACH_VALUE (value, blocks[i])
+            copier->values[value->index] = NULL;
+    }
+}
+
+static void unroll(ph_copier *copier, const plan *chosen)
+{
+    ph_function *function = copier->into;
+    ph_arena *scratch = &function->module->scratch;
+    ph_block *header = chosen->loop.header;
+    ph_block *test = chosen->loop.test;
+    ph_block *merge = header->header.merge;
+    ph_block *onward = test->successors[test->successors[0] == merge];
+    uint32_t count = merge->index - header->index;
+    ph_block **blocks =
+        PH_COPY_ARRAY(scratch, ph_block *, &function->blocks.items[header->index], count);
+
+    uint32_t phi_count = 0;
+    PH_EACH_PHI (phi, header)
+        phi_count++;
+    ph_value **carried = PH_RAW_ARRAY(scratch, ph_value *, phi_count);
+    uint32_t n = 0;
+    PH_EACH_PHI (phi, header)
+        carried[n++] = ph_resolve(phi->operands[0]);
+
+    header->header = (ph_header){.origin = PH_NO_POSITION};
+    ph_end_with_jump(function, test, onward);
+    ph_block *previous = chosen->loop.entry;
+    ph_block *previous_target = header;
+    for (uint32_t trip = 0; trip < chosen->trips; trip++) {
+        n = 0;
+        PH_EACH_PHI (phi, header)
+            copier->values[phi->index] = carried[n++];
+        ph_copy_blocks(copier, blocks, count);
+        n = 0;
+        PH_EACH_PHI (phi, header)
+            carried[n++] = ph_copy_of(copier, phi->operands[1]);
+
+        ph_retarget(function, previous, previous_target, copier->blocks[header->index]);
+        previous = copier->blocks[chosen->loop.latch->index];
+        previous_target = copier->blocks[header->index];
+        forget_copies(copier, blocks, count);
+    }
+
+    ph_retarget(function, previous, previous_target, header);
+    ph_end_with_jump(function, test, merge);
+    n = 0;
+    PH_EACH_PHI (phi, header)
+        ph_replace(function, phi, carried[n++]);
+}
+
+bool ph_unroll_loops(ph_optimizer *optimizer, ph_function *function)
+{
+    if (function->has_pins || !optimizer->module->structured)
+        return false;
+
+    /* Inner loops first. One around a loop that is unrolled now waits for the next round. */
+    PH_VECTOR(plan) plans = {0};
+    uint32_t earliest_planned = UINT32_MAX;
+    for (uint32_t i = function->blocks.count; i--;) {
+        ph_block *header = function->blocks.items[i];
+        plan found;
+        if (header->header.merge && header->header.merge->index <= earliest_planned &&
+            plan_unrolling(optimizer, function, header, &found)) {
+            PH_PUSH(optimizer->module->context, plans, found);
+            earliest_planned = i;
+        }
+    }
+    if (plans.count == 0)
+        return false;
+
+    ph_copier copier = ph_start_copying(function, function);
+    for (uint32_t i = 0; i < plans.count; i++)
+        unroll(&copier, &plans.items[i]);
+    PH_RELEASE(optimizer->module->context, plans);
+    return true;
+}
