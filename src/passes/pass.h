@@ -23,6 +23,8 @@ typedef struct {
     const bool *rules;
 } ph_selection;
 
+bool ph_selects_nothing(const ph_selection *selection);
+
 /* One run over one module. */
 typedef struct {
     ph_module *module;

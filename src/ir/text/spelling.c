@@ -64,6 +64,7 @@ const ph_spelling ph_module_words[] = {
     {"structured", offsetof(ph_module, structured)},
     {"loops_terminate", offsetof(ph_module, loops_terminate)},
     {"can_choose_aggregates", offsetof(ph_module, can_choose_aggregates)},
+    {"has_invariant_outputs", offsetof(ph_module, has_invariant_outputs)},
     {"drops_unused_globals", offsetof(ph_module, drops_unused_globals)},
     {NULL, 0},
 };

@@ -1,14 +1,14 @@
 #include "ir/analysis.h"
 #include "passes/simplify/steps.h"
 
-ph_numbering ph_start_numbering(ph_function *function)
+ph_value_table ph_new_value_table(ph_function *function)
 {
     uint32_t size = 16;
     while (size < function->value_limit + function->value_limit / 2)
         size *= 2;
-    return (ph_numbering){.slots = PH_NEW_ARRAY(&function->module->scratch, ph_value *, size),
-                          .mask = size - 1,
-                          .room = size - size / 8};
+    return (ph_value_table){.slots = PH_NEW_ARRAY(&function->module->scratch, ph_value *, size),
+                            .mask = size - 1,
+                            .room = size - size / 8};
 }
 
 static uint64_t hash_value(const ph_value *value)
@@ -48,7 +48,7 @@ static bool reaches(const ph_value *known, const ph_value *value)
     return ph_dominates(known->block, value->block);
 }
 
-ph_value *ph_number_value(ph_numbering *numbering, ph_value *value)
+ph_value *ph_number_value(ph_value_table *numbering, ph_value *value)
 {
     for (uint64_t at = hash_value(value);; at++) {
         ph_value **slot = &numbering->slots[at & numbering->mask];

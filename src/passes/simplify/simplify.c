@@ -15,7 +15,7 @@ typedef struct {
     const bool *on; /* by pass */
     ph_function *function;
     ph_folder folder;
-    ph_numbering numbering;
+    ph_value_table numbering;
     ph_memory_walk memory;
     uint8_t *states;
     bool *live_edges; /* of the present block */
@@ -135,7 +135,7 @@ bool ph_simplify(ph_optimizer *optimizer, ph_function *function)
     simplifier s = {.on = optimizer->selection->passes,
                     .function = function,
                     .folder = ph_folder_for(optimizer, function),
-                    .numbering = ph_start_numbering(function),
+                    .numbering = ph_new_value_table(function),
                     .memory = ph_start_memory_walk(function),
                     .states = PH_NEW_ARRAY(scratch, uint8_t, function->blocks.count),
                     .live_edges = PH_RAW_ARRAY(scratch, bool, function->blocks.count)};

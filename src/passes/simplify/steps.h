@@ -21,11 +21,11 @@ bool ph_fold_terminator(ph_function *function, ph_block *block);
 typedef struct {
     ph_value **slots;
     uint32_t mask, room;
-} ph_numbering;
+} ph_value_table;
 
-ph_numbering ph_start_numbering(ph_function *function);
+ph_value_table ph_new_value_table(ph_function *function);
 /* An equal value that dominates this one; or this one, which is then remembered. */
-ph_value *ph_number_value(ph_numbering *numbering, ph_value *value);
+ph_value *ph_number_value(ph_value_table *numbering, ph_value *value);
 
 enum { PH_PRIVATE_REGION, PH_BUFFER_REGION, PH_REGION_COUNT };
 

@@ -1,0 +1,32 @@
+cmake_minimum_required(VERSION 3.25)
+project(pinhole VERSION 0.1.0 LANGUAGES C)
+
+option(PINHOLE_TESTS "Build the tests, and a checked pinhole for them" OFF)
+option(PINHOLE_WERROR "Treat warnings as errors" OFF)
+option(PINHOLE_STATIC "Link statically where that works, which halves the time to start" ON)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif()
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes
+                    -Wmissing-prototypes -Wformat=2 -Wvla -Wundef)
+if(PINHOLE_WERROR)
+    add_compile_options(-Werror)
+endif()
+# Folded constants must not depend on whether the host fuses a multiplication with an addition.
+add_compile_options(-ffp-contract=off)
+add_compile_definitions(_XOPEN_SOURCE=700 PINHOLE_VERSION="${PROJECT_VERSION}")
+include_directories(src)
+
+include(cmake/Dependencies.cmake)
+add_subdirectory(src)
+
+if(PINHOLE_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

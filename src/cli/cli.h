@@ -1,0 +1,52 @@
+/* The command line: the only code that prints or exits. */
+#ifndef PH_CLI_CLI_H
+#define PH_CLI_CLI_H
+
+#include "passes/flags.h"
+#include "targets/target.h"
+
+enum { CLI_DONE = 0, CLI_BAD_INPUT = 1, CLI_BAD_USAGE = 2 };
+
+/* Which options a command takes. */
+enum { CLI_TAKES_TARGET = 1 << 0, CLI_TAKES_OPTIMIZATION = 1 << 1, CLI_TAKES_JSON = 1 << 2 };
+
+typedef PH_VECTOR(const char *) cli_words;
+
+typedef struct {
+    ph_context context;
+    /* What messages are about at present. With no target they have no position. */
+    const char *subject;
+    const ph_target *subject_target;
+    ph_bytes subject_bytes;
+    /* What to exit with if something fails now. */
+    int failure_status;
+
+    cli_words operands;
+    const char *output;
+    const ph_target *target;
+    ph_flag_choices choices;
+    ph_emit emit;
+    bool wants_json, wants_help;
+} cli;
+
+/* A ph_reporter for a `cli`. */
+void cli_report(void *user, ph_severity severity, ph_position position, const char *message);
+
+/* Fails with "unknown WHAT 'NAME'", and suggests `prefix` and `nearest` if there is one. */
+_Noreturn void cli_fail_unknown(cli *c, const char *what, const char *name, const char *prefix,
+                                const char *nearest);
+
+/* Appends an argument, or the words of the file if it is @FILE. */
+void cli_expand_argument(cli *c, cli_words *words, const char *argument);
+void cli_parse_options(cli *c, const char *const *words, uint32_t count, unsigned takes);
+
+const ph_target *cli_target_named(cli *c, const char *name);
+/* By the extension; null if that says nothing. */
+const ph_target *cli_target_of(const char *path);
+
+void cli_optimize(cli *c);
+void cli_check(cli *c);
+void cli_list_rules(cli *c);
+void cli_list_passes(cli *c);
+
+#endif

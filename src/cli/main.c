@@ -1,0 +1,101 @@
+#include "cli/cli.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+
+static const char usage[] =
+    "usage: pinhole opt [OPTION]... INPUT -o OUTPUT   optimize\n"
+    "       pinhole check INPUT                       read and check only\n"
+    "       pinhole rules [--json] [NAME]             list the rules, or show a rule or a file's\n"
+    "       pinhole passes [--json]                   list the passes\n"
+    "       pinhole --help | --version\n"
+    "\n"
+    "options:\n"
+    "  -O                  every rule and pass (the default)\n"
+    "  -Os                 the same, without unrolling\n"
+    "  -O0                 none: check the input and copy it\n"
+    "  -fNAME, -fno-NAME   switch a rule, a file of rules or a pass on or off, at any level;\n"
+    "                      the last flag about it wins\n"
+    "  --target=spirv      the input's language, if its extension (.spv) does not say\n"
+    "  --emit=ir           write pinhole's own form of the program, for debugging\n"
+    "  @FILE               read more arguments from FILE\n"
+    "\n"
+    "INPUT and OUTPUT may be - for standard input and output.\n"
+    "Exit status: 0 done, 1 bad input, 2 bad usage.\n";
+
+static const struct {
+    const char *name;
+    void (*run)(cli *c);
+    unsigned takes;
+} commands[] = {
+    {"opt", cli_optimize, CLI_TAKES_TARGET | CLI_TAKES_OPTIMIZATION},
+    {"check", cli_check, CLI_TAKES_TARGET},
+    {"rules", cli_list_rules, CLI_TAKES_JSON},
+    {"passes", cli_list_passes, CLI_TAKES_JSON},
+};
+
+typedef struct {
+    cli state;
+    char **arguments;
+} invocation;
+
+static void run_command(cli *c, cli_words words)
+{
+    ph_suggestion suggestion = ph_suggest_for(words.items[0]);
+    for (size_t i = 0; i < PH_COUNT_OF(commands); i++) {
+        ph_suggestion_offer(&suggestion, commands[i].name);
+        if (strcmp(commands[i].name, words.items[0]) != 0)
+            continue;
+        cli_parse_options(c, words.items + 1, words.count - 1, commands[i].takes);
+        if (!c->wants_help)
+            commands[i].run(c);
+        return;
+    }
+    cli_fail_unknown(c, "command", words.items[0], "", suggestion.nearest);
+}
+
+static void run(void *argument)
+{
+    invocation *call = argument;
+    cli *c = &call->state;
+    cli_words words = {0};
+    for (char **at = call->arguments; *at; at++)
+        cli_expand_argument(c, &words, *at);
+    if (words.count == 0) {
+        (void)fputs(usage, stderr);
+        ph_fail(&c->context, PH_NO_POSITION, "no command was given");
+    }
+
+    const char *first = words.items[0];
+    c->wants_help = !strcmp(first, "--help") || !strcmp(first, "-h") || !strcmp(first, "help");
+    if (strcmp(first, "--version") == 0)
+        (void)puts("pinhole " PINHOLE_VERSION);
+    else if (!c->wants_help)
+        run_command(c, words);
+    if (c->wants_help)
+        (void)fputs(usage, stdout);
+
+    c->subject = "pinhole";
+    c->failure_status = CLI_BAD_INPUT;
+    if (fflush(stdout) != 0 || ferror(stdout))
+        ph_fail(&c->context, PH_NO_POSITION, "cannot write to standard output: %s",
+                strerror(errno));
+}
+
+int main(int count, char **arguments)
+{
+    /* A closed pipe or a limit on file size is then an error that can be reported and cleaned up.
+     */
+    (void)signal(SIGPIPE, SIG_IGN);
+    (void)signal(SIGXFSZ, SIG_IGN);
+
+    invocation call = {.state = {.subject = "pinhole", .failure_status = CLI_BAD_USAGE},
+                       .arguments = arguments + (count > 0)};
+    ph_context_init(&call.state.context, cli_report, &call.state);
+    int status = ph_try(&call.state.context, run, &call) ? CLI_DONE : call.state.failure_status;
+#ifdef PH_CHECKED
+    ph_context_release(&call.state.context);
+#endif
+    return status;
+}

@@ -1,0 +1,382 @@
+/* One instruction: as an operator of the core if it is a well-typed one, and else as opaque. */
+#include "ir/constant.h"
+#include "ir/evaluate.h"
+#include "ir/typing.h"
+#include "targets/spirv/lift/lift.h"
+
+ph_value *spv_operand(spv_lifter *l, uint32_t id)
+{
+    spv_id *found = spv_need(l->binary, id, l->instruction);
+    bool is_here = found->offset > l->span->start && found->offset < l->span->end;
+    if (found->kind == SPV_VALUE && (is_here || found->offset < l->binary->globals_end))
+        return found->value;
+    if (!spv_is_global(l->binary, found))
+        SPV_FAIL(l->binary, l->instruction, "id %u is not a value that is defined before this", id);
+    return spv_symbol_for(l->program, found);
+}
+
+ph_value *spv_append(spv_lifter *l, ph_op op, const ph_type *type, ph_value *const *operands,
+                     uint32_t count)
+{
+    ph_value *value = ph_new_value(l->function, op, type, operands, count);
+    value->origin = spv_position(l->binary, l->instruction);
+    value->location = l->location;
+    ph_append_value(l->block, value);
+    return value;
+}
+
+static ph_flags narrowed_by_type(ph_flags permissions, const spv_float_modes *modes,
+                                 const ph_type *type)
+{
+    if (type->kind == PH_TYPE_MATRIX)
+        type = type->element;
+    return type->kind == PH_TYPE_FLOAT ? permissions & modes->by_width[type->width / 32]
+                                       : permissions;
+}
+
+static ph_flags usual_permissions(const spv_lifter *l, const ph_value *value)
+{
+    if (!ph_op_is(value->op, PH_TRAIT_FLOAT_MATH))
+        return 0;
+    const spv_float_modes *modes = &l->program->facts[l->function->index].float_modes;
+    ph_flags permissions = narrowed_by_type(PH_PERMISSIONS, modes, value->type);
+    for (uint32_t i = 0; i < value->count; i++)
+        permissions = narrowed_by_type(permissions, modes, value->operands[i]->type);
+    /* The rounding mode of a half is not that of the floats that are packed into it. */
+    if (value->op == PH_OP_PACK_HALF2 || value->op == PH_OP_UNPACK_HALF2)
+        permissions &= modes->by_width[0];
+    return permissions;
+}
+
+static void name_result(const spv_lifter *l, ph_value *value)
+{
+    spv_id *id = spv_find(l->binary, l->instruction[2]);
+    id->kind = SPV_VALUE;
+    id->value = value;
+}
+
+void spv_define_result(spv_lifter *l, ph_value *value)
+{
+    bool is_float_math = ph_op_is(value->op, PH_TRAIT_FLOAT_MATH);
+    value->flags |= spv_flags_of(l->binary, spv_find(l->binary, l->instruction[2]),
+                                 usual_permissions(l, value));
+    if (is_float_math && l->module->has_invariant_outputs)
+        value->flags |= PH_EXACT;
+    /* Rules would not carry the mode over from an instruction that does no arithmetic. */
+    if (!is_float_math && (value->flags & SPV_EXPLICIT_MODE))
+        value->flags |= PH_SEALED;
+    l->function->has_pins |= (value->flags & PH_PINNED) != 0;
+    name_result(l, value);
+}
+
+static const spv_id *declared_type_of(const spv_binary *binary, uint32_t id)
+{
+    const spv_id *found = spv_find(binary, id);
+    const spv_id *type = found->has_type && found->kind != SPV_FUNCTION
+                             ? spv_find(binary, spv_definition(binary, found)[1])
+                             : NULL;
+    return type && type->kind == SPV_TYPE ? type : NULL;
+}
+
+/* `l->pattern` holds the words, and the binary's `roles` their roles. */
+static const spv_form *intern_form(spv_lifter *l)
+{
+    const uint32_t *words = l->pattern.items;
+    uint32_t length = l->pattern.count;
+    uint64_t hash = 0;
+    for (uint32_t i = 0; i < length; i++)
+        hash = ph_hash(hash, words[i]);
+    PH_EACH_MATCH (slot, &l->program->forms, hash) {
+        const spv_form *known = slot->item;
+        if (known->words[0] == words[0] &&
+            memcmp(known->words, words, length * sizeof *words) == 0 &&
+            memcmp(known->roles, l->binary->roles, length) == 0)
+            return known;
+    }
+
+    ph_arena *arena = &l->module->arena;
+    spv_form *form = PH_NEW(arena, spv_form);
+    form->words = PH_COPY_ARRAY(arena, uint32_t, words, length);
+    form->roles = PH_COPY_ARRAY(arena, uint8_t, l->binary->roles, length);
+    form->operand_types = PH_RAW_ARRAY(arena, const ph_type *, l->operands.count);
+    for (uint32_t word = 1, n = 0; word < length; word++)
+        if (form->roles[word] == SPV_ID)
+            form->operand_types[n++] = words[word] ? spv_find(l->binary, words[word])->type : NULL;
+    ph_table_add(l->module->context, &l->program->forms, hash, form);
+    return form;
+}
+
+/* Collects the operands and the form, and returns the traits of all the types involved. */
+static uint32_t take_apart(spv_lifter *l)
+{
+    spv_binary *binary = l->binary;
+    const uint32_t *instruction = l->instruction;
+    uint32_t traits = 0;
+    for (uint32_t word = 1; word < spv_length(instruction); word++) {
+        const spv_id *type = NULL;
+        if (binary->roles[word] == SPV_ID) {
+            PH_PUSH(binary->context, l->operands, spv_operand(l, instruction[word]));
+            type = declared_type_of(binary, instruction[word]);
+            l->pattern.items[word] =
+                type ? spv_definition(binary, spv_find(binary, instruction[word]))[1] : 0;
+        } else if (binary->roles[word] == SPV_RESULT_TYPE) {
+            type = spv_need(binary, instruction[word], instruction);
+        } else if (binary->roles[word] == SPV_RESULT) {
+            l->pattern.items[word] = 0;
+        }
+        traits |= type ? type->traits : 0;
+    }
+    return traits;
+}
+
+ph_value *spv_lift_opaque(spv_lifter *l, ph_op op)
+{
+    spv_binary *binary = l->binary;
+    const uint32_t *instruction = l->instruction;
+    uint32_t length = spv_length(instruction);
+    l->operands.count = l->pattern.count = 0;
+    ph_append_words(binary->context, &l->pattern, instruction, length);
+
+    ph_flags flags = PH_READS | PH_WRITES | PH_EFFECT | PH_PINNED | PH_SEALED;
+    if (spv_examine(binary, instruction) == SPV_FAMILIAR &&
+        !memchr(binary->roles, SPV_MAYBE_ID, length)) {
+        flags = spv_effects_of(binary, instruction);
+        flags |= take_apart(l) & SPV_IS_COOPERATIVE ? PH_BLOCK_BOUND : 0;
+    } else {
+        /* It is written back word for word, since all that it mentions is pinned. */
+        memset(binary->roles, SPV_MAYBE_ID, length);
+        l->function->has_pins = true;
+    }
+
+    const spv_id *result = spv_defined_by(binary, instruction);
+    bool has_result = result && result->has_type;
+    if (result && !has_result && binary->roles[1] != SPV_MAYBE_ID)
+        SPV_FAIL(binary, instruction, "Op%s does not belong in a function",
+                 spv_opcode_name(spv_opcode(instruction)));
+    const ph_type *type =
+        has_result ? spv_type_named(binary, instruction[1], instruction) : l->module->void_type;
+    ph_value *value = spv_append(l, op, type, l->operands.items, l->operands.count);
+    value->detail = intern_form(l);
+    value->flags = flags;
+    if (has_result)
+        spv_define_result(l, value);
+    return value;
+}
+
+static void collect(spv_lifter *l, uint32_t first, uint32_t end)
+{
+    l->operands.count = 0;
+    PH_RESERVE(l->module->context, l->operands, spv_length(l->instruction));
+    for (uint32_t word = first; word < end; word++)
+        l->operands.items[l->operands.count++] = spv_operand(l, l->instruction[word]);
+}
+
+static void swap_first_operands(spv_lifter *l)
+{
+    ph_value *first = l->operands.items[0];
+    l->operands.items[0] = l->operands.items[1];
+    l->operands.items[1] = first;
+}
+
+/* Appends the operator on the collected operands if they fit it. */
+static ph_value *try_append(spv_lifter *l, ph_value probe)
+{
+    probe.operands = l->operands.items;
+    probe.count = l->operands.count;
+    if (!ph_is_well_typed(&probe))
+        return NULL;
+    ph_value *value = spv_append(l, probe.op, probe.type, probe.operands, probe.count);
+    value->detail = probe.detail;
+    value->flags = probe.flags;
+    return value;
+}
+
+static bool try_result(spv_lifter *l, ph_value probe)
+{
+    ph_value *value = try_append(l, probe);
+    if (value)
+        spv_define_result(l, value);
+    return value != NULL;
+}
+
+static bool lift_computation(spv_lifter *l, ph_op op, const ph_type *type, bool is_mirrored)
+{
+    const uint32_t *instruction = l->instruction;
+    uint32_t length = spv_length(instruction);
+    uint32_t id_count = op == PH_OP_EXTRACT ? 1 : op == PH_OP_INSERT || op == PH_OP_SHUFFLE ? 2 : 0;
+    uint32_t first = spv_opcode(instruction) == SpvOpExtInst ? SPV_EXT_OPERANDS : 3;
+    collect(l, first, id_count ? first + id_count : length);
+    if (id_count)
+        l->operands.items[l->operands.count++] =
+            ph_path_value(l->module, instruction + first + id_count, length - first - id_count);
+    if (is_mirrored || op == PH_OP_INSERT)
+        swap_first_operands(l);
+
+    ph_value *operand = l->operands.count ? l->operands.items[0] : NULL;
+    ph_flags flags = is_mirrored ? PH_MIRRORED : 0;
+    if (op == PH_OP_BITCAST && ph_is_numeric(type) && ph_same_shape(operand->type, type)) {
+        name_result(l, operand);
+        return true;
+    }
+    if ((op == PH_OP_ZEXT || op == PH_OP_SEXT) && operand->type->width > type->width)
+        op = PH_OP_TRUNC;
+    if (op == PH_OP_SELECT && !ph_is_scalar(type) && ph_is_scalar(operand->type))
+        op = PH_OP_CHOOSE;
+    if ((op == PH_OP_COPY || !ph_is_numeric(type)) &&
+        (spv_find(l->binary, instruction[2])->traits & SPV_IS_NONUNIFORM))
+        flags |= PH_SEALED;
+    return try_result(l, (ph_value){.op = (uint8_t)op, .type = type, .flags = flags});
+}
+
+/* Of memory operands, only an alignment leaves an access an ordinary one. */
+static bool read_alignment(const spv_lifter *l, uint32_t word, const void **detail)
+{
+    uint32_t rest = spv_length(l->instruction) - word;
+    if (rest == 2 && l->instruction[word] == SpvMemoryAccessAligned)
+        *detail = ph_splat(l->module, ph_scalar_type(l->module, PH_TYPE_INT, 32, false),
+                           l->instruction[word + 1]);
+    return *detail || rest == 0 || (rest == 1 && l->instruction[word] == 0);
+}
+
+static bool lift_store(spv_lifter *l)
+{
+    ph_value probe = {.op = PH_OP_STORE, .type = l->module->void_type};
+    collect(l, 1, 3);
+    return read_alignment(l, 3, &probe.detail) && try_append(l, probe);
+}
+
+/* A copy to or from a variable is split up, so that the variable can be promoted. */
+static bool lift_copy_memory(spv_lifter *l)
+{
+    collect(l, 1, 3);
+    ph_value *target = l->operands.items[0];
+    ph_value *source = l->operands.items[1];
+    if (spv_length(l->instruction) != 3 || target->type->kind != PH_TYPE_POINTER ||
+        source->type->kind != PH_TYPE_POINTER || target->type->element != source->type->element ||
+        (target->type->space != SpvStorageClassFunction &&
+         source->type->space != SpvStorageClassFunction))
+        return false;
+    ph_value *loaded = spv_append(l, PH_OP_LOAD, source->type->element, &source, 1);
+    loaded->origin = PH_NO_POSITION;
+    spv_append(l, PH_OP_STORE, l->module->void_type, (ph_value *[]){target, loaded}, 2);
+    return true;
+}
+
+static void lift_variable(spv_lifter *l, const ph_type *type)
+{
+    const spv_id *id = spv_find(l->binary, l->instruction[2]);
+    collect(l, 4, spv_length(l->instruction));
+    if (type->kind != PH_TYPE_POINTER || type->space != SpvStorageClassFunction ||
+        (l->operands.count && l->operands.items[0]->index) ||
+        !try_result(l, (ph_value){.op = PH_OP_VARIABLE, .type = type}))
+        SPV_FAIL(l->binary, l->instruction, "a local variable has the wrong type or initializer");
+    id->value->memory = id->traits & SPV_IS_VOLATILE ? PH_MEMORY_VOLATILE : PH_MEMORY_PRIVATE;
+}
+
+static bool lift_call(spv_lifter *l, const ph_type *type)
+{
+    const spv_id *callee = spv_need(l->binary, l->instruction[3], l->instruction);
+    if (callee->kind != SPV_FUNCTION)
+        SPV_FAIL(l->binary, l->instruction, "id %u is not a function", l->instruction[3]);
+    collect(l, 4, spv_length(l->instruction));
+    return try_result(l, (ph_value){.op = PH_OP_CALL, .type = type, .callee = callee->function});
+}
+
+/* The forms of Modf and Frexp that store their second result are opaque, unless they are given a
+ * constant. */
+static bool fold_split(spv_lifter *l, const ph_type *type)
+{
+    collect(l, SPV_EXT_OPERANDS, spv_length(l->instruction));
+    ph_value **operands = l->operands.items;
+    if (l->operands.count != 2 || operands[0]->op != PH_OP_CONSTANT ||
+        operands[1]->type->kind != PH_TYPE_POINTER)
+        return false;
+    ph_type *pair = ph_new_type(l->module, PH_TYPE_STRUCT);
+    pair->count = 2;
+    pair->members = PH_COPY_ARRAY(&l->module->arena, const ph_type *,
+                                  ((const ph_type *[]){type, operands[1]->type->element}), 2);
+    ph_value probe = {.op =
+                          l->instruction[SPV_EXT_NUMBER] == SpvGlslModf ? PH_OP_MODF : PH_OP_FREXP,
+                      .type = pair,
+                      .operands = operands,
+                      .count = 1};
+    probe.flags = usual_permissions(l, &probe);
+    const ph_value *both = ph_is_well_typed(&probe) ? ph_evaluate(l->module, &probe) : NULL;
+    if (!both)
+        return false;
+    ph_value *second = ph_constant_part(l->module, both, 1);
+    ph_value *store =
+        spv_append(l, PH_OP_STORE, l->module->void_type, (ph_value *[]){operands[1], second}, 2);
+    store->origin = PH_NO_POSITION;
+    name_result(l, ph_constant_part(l->module, both, 0));
+    return true;
+}
+
+static bool lift_pointer_use(spv_lifter *l, const ph_type *type)
+{
+    if (spv_opcode(l->instruction) == SpvOpLoad) {
+        ph_value probe = {.op = PH_OP_LOAD, .type = type};
+        /* An image or sampler is loaded in the block that uses it. */
+        uint32_t kind =
+            spv_opcode(spv_definition(l->binary, spv_find(l->binary, l->instruction[1])));
+        if (kind == SpvOpTypeImage || kind == SpvOpTypeSampler || kind == SpvOpTypeSampledImage)
+            probe.flags = PH_BLOCK_BOUND;
+        collect(l, 3, 4);
+        return read_alignment(l, 4, &probe.detail) && try_result(l, probe);
+    }
+    bool is_in_bounds = spv_opcode(l->instruction) == SpvOpInBoundsAccessChain;
+    collect(l, 3, spv_length(l->instruction));
+    if (l->operands.count == 1)
+        return lift_computation(l, PH_OP_COPY, type, false);
+    return try_result(l, (ph_value){.op = PH_OP_ACCESS,
+                                    .type = type,
+                                    .detail = is_in_bounds ? &spv_in_bounds : NULL});
+}
+
+static bool lift_with_result(spv_lifter *l, const spv_id *id)
+{
+    const uint32_t *instruction = l->instruction;
+    uint32_t opcode = spv_opcode(instruction);
+    const ph_type *type = spv_type_named(l->binary, instruction[1], instruction);
+    if (opcode == SpvOpVariable) {
+        lift_variable(l, type);
+        return true;
+    }
+    if (opcode == SpvOpFunctionCall)
+        return lift_call(l, type);
+    if (id->traits & (SPV_HAS_OTHER_DECORATION | SPV_IS_PINNED))
+        return false;
+
+    bool is_mirrored = false;
+    ph_op op = PH_OP_OPAQUE;
+    switch (opcode) {
+    case SpvOpUndef: name_result(l, ph_undef(l->module, type)); return true;
+    case SpvOpLoad:
+    case SpvOpAccessChain:
+    case SpvOpInBoundsAccessChain: return lift_pointer_use(l, type);
+    case SpvOpExtInst:
+        if (spv_set_of(l->binary, instruction) != SPV_SET_GLSL)
+            return false;
+        if (instruction[SPV_EXT_NUMBER] == SpvGlslModf ||
+            instruction[SPV_EXT_NUMBER] == SpvGlslFrexp)
+            return fold_split(l, type);
+        op = spv_operator_of_glsl(instruction[SPV_EXT_NUMBER]);
+        break;
+    default: op = spv_operator_of(opcode, &is_mirrored); break;
+    }
+    return op != PH_OP_OPAQUE && lift_computation(l, op, type, is_mirrored);
+}
+
+void spv_lift_instruction(spv_lifter *l)
+{
+    const uint32_t *instruction = l->instruction;
+    uint32_t opcode = spv_opcode(instruction);
+    if (opcode == SpvOpFunctionParameter)
+        SPV_FAIL(l->binary, instruction, "a parameter follows the function's first label");
+    if ((opcode == SpvOpStore && lift_store(l)) ||
+        (opcode == SpvOpCopyMemory && lift_copy_memory(l)))
+        return;
+    const spv_id *id = spv_defined_by(l->binary, instruction);
+    if (!id || !id->has_type || !lift_with_result(l, id))
+        spv_lift_opaque(l, PH_OP_OPAQUE);
+}

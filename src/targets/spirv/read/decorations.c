@@ -1,0 +1,109 @@
+/* Links each id to its decorations, and sums up in its traits those that the optimizer must heed.
+ */
+#include "targets/spirv/read/binary.h"
+
+/* Groups multiply: each target gets a link for each of the group's decorations. */
+enum { MOST_LINKS = 1 << 22 };
+
+static uint32_t traits_of_builtin(uint32_t builtin)
+{
+    switch (builtin) {
+    /* These change while the shader runs, whether or not the module says so. */
+    case SpvBuiltInHelperInvocation:
+    case SpvBuiltInRayTmaxKHR: return SPV_IS_COHERENT;
+    /* Declaring these can be enough to make the shader run once for each sample. */
+    case SpvBuiltInSampleId:
+    case SpvBuiltInSamplePosition:
+    case SpvBuiltInWorkgroupSize: return SPV_IS_ESSENTIAL;
+    default: return 0;
+    }
+}
+
+/* `operands` starts with the decoration. */
+static uint32_t traits_of(const uint32_t *operands)
+{
+    switch (operands[0]) {
+    case SpvDecorationRelaxedPrecision: return SPV_IS_RELAXED;
+    case SpvDecorationNoContraction: return SPV_IS_NO_CONTRACTION;
+    case SpvDecorationNoSignedWrap: return SPV_IS_NO_SIGNED_WRAP;
+    case SpvDecorationNoUnsignedWrap: return SPV_IS_NO_UNSIGNED_WRAP;
+    case SpvDecorationNonUniform: return SPV_IS_NONUNIFORM;
+    case SpvDecorationFPFastMathMode: return SPV_HAS_FAST_MATH_MODE;
+    /* Promises and remarks that may be dropped with the variable that they are about. */
+    case SpvDecorationAliasedPointer:
+    case SpvDecorationRestrictPointer:
+    case SpvDecorationRestrict:
+    case SpvDecorationNonWritable:
+    case SpvDecorationNonReadable:
+    case SpvDecorationUserSemantic:
+    case SpvDecorationUserTypeGOOGLE: return 0;
+    case SpvDecorationVolatile: return SPV_HAS_OTHER_DECORATION | SPV_IS_VOLATILE;
+    case SpvDecorationCoherent: return SPV_HAS_OTHER_DECORATION | SPV_IS_COHERENT;
+    case SpvDecorationInvariant: return SPV_IS_INVARIANT;
+    case SpvDecorationBufferBlock: return SPV_IS_BUFFER_BLOCK;
+    case SpvDecorationFuncParamAttr: return SPV_HAS_OTHER_DECORATION | SPV_IS_PASSED_BY_COPY;
+    case SpvDecorationSample:
+    case SpvDecorationLinkageAttributes: return SPV_HAS_OTHER_DECORATION | SPV_IS_ESSENTIAL;
+    case SpvDecorationBuiltIn: return SPV_HAS_OTHER_DECORATION | traits_of_builtin(operands[1]);
+    default: return SPV_HAS_OTHER_DECORATION;
+    }
+}
+
+static void decorate(spv_binary *binary, spv_id *target, const uint32_t *instruction,
+                     bool is_for_member)
+{
+    uint32_t opcode = spv_opcode(instruction);
+    bool names_member = opcode == SpvOpMemberDecorate || opcode == SpvOpMemberDecorateString ||
+                        opcode == SpvOpMemberDecorateIdEXT;
+    /* Of an unfamiliar decoration, assume the worst. */
+    uint32_t traits = spv_examine(binary, instruction) == SPV_FAMILIAR
+                          ? traits_of(instruction + (names_member ? 3 : 2))
+                          : SPV_HAS_OTHER_DECORATION | SPV_IS_VOLATILE;
+    if (is_for_member || names_member)
+        traits &= SPV_SPREADING_TRAITS;
+    target->traits |= traits | SPV_IS_DECORATED;
+    binary->traits_seen |= traits;
+
+    if (binary->decorations.count == MOST_LINKS)
+        SPV_FAIL(binary, instruction, "the module has more than the limit of %d decorations",
+                 MOST_LINKS);
+    PH_PUSH(binary->context, binary->decorations,
+            (spv_decoration_link){spv_offset(binary, instruction), target->first_decoration});
+    target->first_decoration = binary->decorations.count - 1;
+}
+
+static void apply_group(spv_binary *binary, const uint32_t *instruction)
+{
+    bool is_for_members = spv_opcode(instruction) == SpvOpGroupMemberDecorate;
+    const spv_id *group = spv_need(binary, instruction[1], instruction);
+    if (spv_opcode(spv_definition(binary, group)) != SpvOpDecorationGroup)
+        SPV_FAIL(binary, instruction, "id %u is not a decoration group", instruction[1]);
+    for (uint32_t word = 2; word < spv_length(instruction); word += is_for_members ? 2 : 1) {
+        spv_id *target = spv_need(binary, instruction[word], instruction);
+        for (uint32_t at = group->first_decoration; at; at = binary->decorations.items[at].next)
+            decorate(binary, target, binary->words + binary->decorations.items[at].offset,
+                     is_for_members);
+    }
+}
+
+void spv_read_decorations(spv_binary *binary)
+{
+    PH_PUSH(binary->context, binary->decorations, (spv_decoration_link){0});
+    SPV_EACH_INSTRUCTION (instruction, binary, SPV_HEADER_WORDS, binary->globals_start) {
+        switch (spv_opcode(instruction)) {
+        case SpvOpName:
+        case SpvOpMemberName: spv_need(binary, instruction[1], instruction); break;
+        case SpvOpDecorate:
+        case SpvOpDecorateId:
+        case SpvOpDecorateString:
+        case SpvOpMemberDecorate:
+        case SpvOpMemberDecorateIdEXT:
+        case SpvOpMemberDecorateString:
+            decorate(binary, spv_need(binary, instruction[1], instruction), instruction, false);
+            break;
+        case SpvOpGroupDecorate:
+        case SpvOpGroupMemberDecorate: apply_group(binary, instruction); break;
+        default: break;
+        }
+    }
+}
