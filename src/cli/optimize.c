@@ -31,7 +31,7 @@ void cli_check(cli *c)
 {
     const ph_target *target = choose_target(c);
     read_input(c, target);
-    target->check(&c->context, c->subject_bytes);
+    target->lift(&c->context, c->subject_bytes);
 }
 
 void cli_optimize(cli *c)
@@ -41,7 +41,8 @@ void cli_optimize(cli *c)
         ph_fail(&c->context, PH_NO_POSITION, "no output was given; pass -o FILE, or -o -");
     ph_selection selection = ph_select(&c->context, &c->choices);
     read_input(c, target);
-    ph_bytes result = target->optimize(&c->context, c->subject_bytes, &selection, c->emit);
+    ph_request request = {.selection = &selection, .emit = c->emit};
+    ph_bytes result = target->optimize(&c->context, c->subject_bytes, &request);
     c->subject = strcmp(c->output, "-") == 0 ? "<stdout>" : c->output;
     ph_write_file(&c->context, c->output, result);
 }

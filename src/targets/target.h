@@ -9,12 +9,24 @@
 typedef enum { PH_EMIT_SAME_LANGUAGE, PH_EMIT_IR } ph_emit;
 
 typedef struct {
+    const ph_selection *selection;
+    ph_emit emit;
+    /* The words of the target's own options, in the order that they were given. */
+    const char *const *options;
+    uint32_t option_count;
+} ph_request;
+
+/* Each function fails through the context, and what it returns belongs to that or is the input. */
+typedef struct {
     const char *name;
     const char *extension;
-    /* These fail through the context. The result belongs to it, or is the input. */
-    void (*check)(ph_context *context, ph_bytes input);
-    ph_bytes (*optimize)(ph_context *context, ph_bytes input, const ph_selection *selection,
-                         ph_emit emit);
+    /* Lines for --help about the target's own options. */
+    const char *help;
+    /* How many of the words make up one of the target's own options: 0 if the first starts none. */
+    uint32_t (*check_option)(ph_context *context, const char *const *words, uint32_t count);
+    /* Reads and checks. */
+    ph_module *(*lift)(ph_context *context, ph_bytes input);
+    ph_bytes (*optimize)(ph_context *context, ph_bytes input, const ph_request *request);
     /* Writes what follows the file's name in a message. */
     void (*describe_position)(char *out, size_t out_size, ph_bytes input, ph_position position);
 } ph_target;

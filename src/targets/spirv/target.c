@@ -5,22 +5,21 @@
 
 #include <stdio.h>
 
-static void check(ph_context *context, ph_bytes input)
+static ph_module *lift(ph_context *context, ph_bytes input)
 {
-    spv_lift(spv_read(context, input));
+    return spv_lift(spv_read(context, input))->module;
 }
 
-static ph_bytes optimize(ph_context *context, ph_bytes input, const ph_selection *selection,
-                         ph_emit emit)
+static ph_bytes optimize(ph_context *context, ph_bytes input, const ph_request *request)
 {
     spv_program *program = spv_lift(spv_read(context, input));
-    ph_optimize(program->module, selection);
-    if (emit == PH_EMIT_IR) {
+    ph_optimize(program->module, request->selection);
+    if (request->emit == PH_EMIT_IR) {
         ph_text text = {0};
         ph_print_module(program->module, &text);
         return (ph_bytes){text.items, text.count};
     }
-    return ph_selects_nothing(selection) ? input : spv_write(program);
+    return ph_selects_nothing(request->selection) ? input : spv_write(program);
 }
 
 static void describe_position(char *out, size_t out_size, ph_bytes input, ph_position position)
@@ -32,7 +31,7 @@ static void describe_position(char *out, size_t out_size, ph_bytes input, ph_pos
 const ph_target ph_spirv_target = {
     .name = "spirv",
     .extension = ".spv",
-    .check = check,
+    .lift = lift,
     .optimize = optimize,
     .describe_position = describe_position,
 };

@@ -52,7 +52,7 @@ void spv_mark_live_globals(spv_writer *w)
     const spv_binary *binary = w->binary;
     SPV_EACH_INSTRUCTION (instruction, binary, SPV_HEADER_WORDS, binary->globals_start) {
         uint32_t opcode = spv_opcode(instruction);
-        if (opcode == SpvOpString || opcode == SpvOpExtInstImport)
+        if (opcode == SpvOpString || opcode == SpvOpExtInstImport || opcode == SpvOpDecorationGroup)
             spv_use(w, instruction[1]);
         else if (opcode == SpvOpExecutionModeId || opcode == SpvOpConditionalEntryPointINTEL ||
                  opcode == SpvOpConditionalCapabilityINTEL ||

@@ -49,27 +49,19 @@ static void write_entry_point(spv_writer *w, ph_words *out, const uint32_t *inst
     spv_end(w, out, start);
 }
 
-/* Groups are written as the decorations that they stand for. */
+/* Values in functions have had the group's decorations written for them already. */
 static void write_group(spv_writer *w, ph_words *out, const uint32_t *instruction)
 {
-    const spv_binary *binary = w->binary;
     uint32_t step = spv_opcode(instruction) == SpvOpGroupMemberDecorate ? 2 : 1;
-    for (uint32_t word = 2; word + step <= spv_length(instruction); word += step) {
-        if (!has_trait(w, instruction[word], SPV_IS_LIVE))
-            continue;
-        for (uint32_t at = spv_find(binary, instruction[1])->first_decoration; at;
-             at = binary->decorations.items[at].next) {
-            const uint32_t *decoration = binary->words + binary->decorations.items[at].offset;
-            uint32_t opcode = spv_opcode(decoration);
-            if (step == 2)
-                opcode =
-                    opcode == SpvOpDecorateString ? SpvOpMemberDecorateString : SpvOpMemberDecorate;
-            uint32_t start = spv_begin(w, out, opcode);
+    uint32_t start = out->count;
+    ph_append_words(w->context, out, instruction, 2);
+    for (uint32_t word = 2; word + step <= spv_length(instruction); word += step)
+        if (has_trait(w, instruction[word], SPV_IS_LIVE))
             ph_append_words(w->context, out, instruction + word, step);
-            ph_append_words(w->context, out, decoration + 2, spv_length(decoration) - 2);
-            spv_end(w, out, start);
-        }
-    }
+    if (out->count == start + 2)
+        out->count = start;
+    else
+        spv_end(w, out, start);
 }
 
 static void write_glsl_import(spv_writer *w, ph_words *out)
@@ -93,7 +85,6 @@ static void write_preamble(spv_writer *w, ph_words *out)
         case SpvOpEntryPoint: write_entry_point(w, out, instruction); continue;
         case SpvOpGroupDecorate:
         case SpvOpGroupMemberDecorate: write_group(w, out, instruction); continue;
-        case SpvOpDecorationGroup: continue;
         case SpvOpName: needed = SPV_IS_LIVE | SPV_IS_CLAIMED; break;
         case SpvOpMemberName:
         case SpvOpDecorate:
