@@ -13,7 +13,7 @@ static const char usage[] =
     "\n"
     "options:\n"
     "  -O                  every rule and pass (the default)\n"
-    "  -Os                 the same, without unrolling\n"
+    "  -Os                 the same, but inline and unroll only where that saves bytes\n"
     "  -O0                 none: check the input and copy it\n"
     "  -fNAME, -fno-NAME   switch a rule, a file of rules or a pass on or off, at any level;\n"
     "                      the last flag about it wins\n"

@@ -57,11 +57,10 @@ ph_selection ph_select(ph_context *context, const ph_flag_choices *choices)
 {
     const ph_rule_set *set = choices->rule_set;
     bool *rules = ph_resize(context, NULL, set->rule_count, sizeof *rules);
-    ph_selection selection = {.rule_set = set, .rules = rules};
+    ph_selection selection = {
+        .rule_set = set, .rules = rules, .for_size = choices->level == PH_LEVEL_SIZE};
     for (unsigned pass = 0; pass < PH_PASS_COUNT; pass++)
         selection.passes[pass] = is_on(choices, choices->passes[pass], ph_passes[pass].host);
-    if (choices->level == PH_LEVEL_SIZE && !choices->passes[PH_PASS_UNROLL])
-        selection.passes[PH_PASS_UNROLL] = false;
     /* Propagation is nothing without evaluation. */
     if (choices->passes[PH_PASS_SCCP] > 0 && !choices->passes[PH_PASS_CONSTANT_FOLDING])
         selection.passes[PH_PASS_CONSTANT_FOLDING] = true;

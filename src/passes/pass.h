@@ -21,6 +21,8 @@ typedef struct {
     bool passes[PH_PASS_COUNT];
     const ph_rule_set *rule_set;
     const bool *rules;
+    /* Bytes come before speed. */
+    bool for_size;
 } ph_selection;
 
 bool ph_selects_nothing(const ph_selection *selection);
