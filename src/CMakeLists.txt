@@ -1,4 +1,4 @@
-foreach(layer base ir passes targets cli)
+foreach(layer base ir prove passes targets cli)
     file(GLOB_RECURSE ${layer}_sources CONFIGURE_DEPENDS "${layer}/*.c")
 endforeach()
 
@@ -7,7 +7,7 @@ add_library(pinhole_ir STATIC ${ir_sources})
 target_link_libraries(pinhole_ir PUBLIC pinhole_base ${PINHOLE_MATH_LIBRARIES})
 
 add_subdirectory(rules)
-set(upper_sources ${PINHOLE_RULES_SOURCES} ${passes_sources} ${targets_sources})
+set(upper_sources ${PINHOLE_RULES_SOURCES} ${prove_sources} ${passes_sources} ${targets_sources})
 
 add_library(pinhole_core STATIC ${upper_sources})
 add_dependencies(pinhole_core pinhole_rule_tables)

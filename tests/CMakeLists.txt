@@ -8,4 +8,5 @@ foreach(source IN LISTS unit_tests)
     add_test(NAME unit/${name} COMMAND test-${name})
 endforeach()
 
+add_subdirectory(prove)
 add_subdirectory(spirv)

@@ -9,6 +9,8 @@ enum { CLI_DONE = 0, CLI_BAD_INPUT = 1, CLI_BAD_USAGE = 2 };
 
 /* Which options a command takes. */
 enum { CLI_TAKES_TARGET = 1 << 0, CLI_TAKES_OPTIMIZATION = 1 << 1, CLI_TAKES_JSON = 1 << 2 };
+/* With CLI_TAKES_OWN, every word is left among the operands for the command to read. */
+enum { CLI_TAKES_RULES = 1 << 8, CLI_TAKES_OWN = 1 << 9 };
 
 typedef PH_VECTOR(const char *) cli_words;
 
@@ -24,6 +26,8 @@ typedef struct {
     cli_words operands;
     const char *output;
     const ph_target *target;
+    cli_words rule_files;
+    bool trusts_rules;
     ph_flag_choices choices;
     ph_emit emit;
     bool wants_json, wants_help;
@@ -44,6 +48,10 @@ const ph_target *cli_target_named(cli *c, const char *name);
 /* By the extension; null if that says nothing. */
 const ph_target *cli_target_of(const char *path);
 
+/* The built-in rules and those of `rule_files`, which are proven unless they are trusted. */
+const ph_rule_set *cli_load_rules(cli *c);
+
+void cli_prove(cli *c);
 void cli_optimize(cli *c);
 void cli_check(cli *c);
 void cli_list_rules(cli *c);

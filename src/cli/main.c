@@ -9,6 +9,7 @@ static const char usage[] =
     "       pinhole check INPUT                       read and check only\n"
     "       pinhole rules [--json] [NAME]             list the rules, or show a rule or a file's\n"
     "       pinhole passes [--json]                   list the passes\n"
+    "       pinhole prove [FILE.rules]...             prove rules; see 'pinhole prove --help'\n"
     "       pinhole --help | --version\n"
     "\n"
     "options:\n"
@@ -17,6 +18,8 @@ static const char usage[] =
     "  -O0                 none: check the input and copy it\n"
     "  -fNAME, -fno-NAME   switch a rule, a file of rules or a pass on or off, at any level;\n"
     "                      the last flag about it wins\n"
+    "  --rules FILE        add the rules of FILE, which are proven first\n"
+    "  --trust-rules       do not prove them, as on a machine with no solver\n"
     "  --target=spirv      the input's language, if its extension (.spv) does not say\n"
     "  --emit=ir           write pinhole's own form of the program, for debugging\n"
     "  @FILE               read more arguments from FILE\n"
@@ -29,9 +32,10 @@ static const struct {
     void (*run)(cli *c);
     unsigned takes;
 } commands[] = {
-    {"opt", cli_optimize, CLI_TAKES_TARGET | CLI_TAKES_OPTIMIZATION},
+    {"opt", cli_optimize, CLI_TAKES_TARGET | CLI_TAKES_OPTIMIZATION | CLI_TAKES_RULES},
     {"check", cli_check, CLI_TAKES_TARGET},
-    {"rules", cli_list_rules, CLI_TAKES_JSON},
+    {"rules", cli_list_rules, CLI_TAKES_JSON | CLI_TAKES_RULES},
+    {"prove", cli_prove, CLI_TAKES_OWN},
     {"passes", cli_list_passes, CLI_TAKES_JSON},
 };
 

@@ -4,6 +4,8 @@ typedef struct {
     cli *c;
     const char *const *words;
     uint32_t count, at;
+    /* The -f flags, which wait until all the rules are loaded. */
+    cli_words switches;
 } parser;
 
 /* The value of `NAME=VALUE` or `NAME VALUE`, or null if the present word is another option. */
@@ -48,7 +50,7 @@ static bool parse_optimization(parser *p)
     cli *c = p->c;
     const char *word = p->words[p->at];
     if (strncmp(word, "-f", 2) == 0) {
-        parse_switch(c, word);
+        PH_PUSH(&c->context, p->switches, word);
         return true;
     }
     const char *output = value_of(p, "-o");
@@ -64,6 +66,18 @@ static bool parse_optimization(parser *p)
     return emit || parse_level(c, word);
 }
 
+static bool parse_rules(parser *p)
+{
+    if (strcmp(p->words[p->at], "--trust-rules") == 0) {
+        p->c->trusts_rules = true;
+        return true;
+    }
+    const char *path = value_of(p, "--rules");
+    if (path)
+        PH_PUSH(&p->c->context, p->c->rule_files, path);
+    return path != NULL;
+}
+
 static _Noreturn void reject(cli *c, const char *word, unsigned takes)
 {
     static const struct {
@@ -73,6 +87,7 @@ static _Noreturn void reject(cli *c, const char *word, unsigned takes)
         {"-O", CLI_TAKES_OPTIMIZATION},  {"-O0", CLI_TAKES_OPTIMIZATION},
         {"-Os", CLI_TAKES_OPTIMIZATION}, {"--emit=ir", CLI_TAKES_OPTIMIZATION},
         {"--target", CLI_TAKES_TARGET},  {"--json", CLI_TAKES_JSON},
+        {"--rules", CLI_TAKES_RULES},    {"--trust-rules", CLI_TAKES_RULES},
     };
     ph_suggestion suggestion = ph_suggest_for(word);
     for (size_t i = 0; i < PH_COUNT_OF(options); i++)
@@ -85,6 +100,8 @@ static void parse_option(parser *p, unsigned takes)
 {
     cli *c = p->c;
     const char *word = p->words[p->at];
+    if ((takes & CLI_TAKES_RULES) && parse_rules(p))
+        return;
     const char *target = takes & CLI_TAKES_TARGET ? value_of(p, "--target") : NULL;
     if (target)
         c->target = cli_target_named(c, target);
@@ -99,8 +116,9 @@ static void parse_option(parser *p, unsigned takes)
 void cli_parse_options(cli *c, const char *const *words, uint32_t count, unsigned takes)
 {
     c->choices = ph_default_choices(&c->context, &ph_builtin_rules);
-    bool only_operands = false;
-    for (parser p = {c, words, count, 0}; p.at < count; p.at++) {
+    bool only_operands = takes & CLI_TAKES_OWN;
+    parser p = {.c = c, .words = words, .count = count};
+    for (; p.at < count; p.at++) {
         const char *word = words[p.at];
         if (only_operands || word[0] != '-' || !word[1])
             PH_PUSH(&c->context, c->operands, word);
@@ -109,4 +127,11 @@ void cli_parse_options(cli *c, const char *const *words, uint32_t count, unsigne
         else
             parse_option(&p, takes);
     }
+    if (c->rule_files.count && !c->wants_help) {
+        ph_level level = c->choices.level;
+        c->choices = ph_default_choices(&c->context, cli_load_rules(c));
+        c->choices.level = level;
+    }
+    for (uint32_t i = 0; i < p.switches.count && !c->wants_help; i++)
+        parse_switch(c, p.switches.items[i]);
 }

@@ -16,7 +16,7 @@ struct ph_rule_loader {
 
 typedef struct {
     const char *name;
-    bool is_file;
+    const char *owner; /* what it is the name of */
 } flag;
 
 static uint64_t hash_name(const char *name)
@@ -37,7 +37,7 @@ static void claim_flag(ph_rule_loader *loader, flag wanted, ph_position position
         const flag *known = slot->item;
         if (strcmp(known->name, wanted.name) == 0)
             ph_fail(context, position, "'%s' is already the name of a %s", wanted.name,
-                    known->is_file ? "rule file" : "rule");
+                    known->owner);
     }
     ph_table_add(context, &loader->flags, hash, PH_COPY_ARRAY(&loader->arena, flag, &wanted, 1));
 }
@@ -52,7 +52,7 @@ static void add_file(ph_rule_loader *loader, const char *name)
     if (loader->files.count == UINT16_MAX)
         ph_fail(loader->arena.context, PH_NO_POSITION, "there may be at most %d rule files",
                 UINT16_MAX);
-    claim_flag(loader, (flag){name, true}, PH_NO_POSITION);
+    claim_flag(loader, (flag){name, "rule file"}, PH_NO_POSITION);
     PH_PUSH(loader->arena.context, loader->files, name);
 }
 
@@ -62,7 +62,7 @@ static void add_rule(ph_rule_loader *loader, ph_rule rule, const ph_rule_node *n
     ph_context *context = loader->arena.context;
     if (loader->rules.count == PH_MAX_RULES)
         ph_fail(context, position, "there may be at most %d rules", PH_MAX_RULES);
-    claim_flag(loader, (flag){rule.name, false}, position);
+    claim_flag(loader, (flag){rule.name, "rule"}, position);
     rule.first_node = loader->nodes.count;
     PH_PUSH(context, loader->rules, rule);
     for (unsigned i = 0; i < rule.node_count; i++)
@@ -79,6 +79,11 @@ ph_rule_loader *ph_new_rule_loader(ph_context *context, const ph_rule_set *base)
     for (uint32_t i = 0; base && i < base->rule_count; i++)
         add_rule(loader, base->rules[i], base->nodes + base->rules[i].first_node, PH_NO_POSITION);
     return loader;
+}
+
+void ph_reserve_rule_name(ph_rule_loader *loader, const char *name, const char *owner)
+{
+    claim_flag(loader, (flag){name, owner}, PH_NO_POSITION);
 }
 
 static const char *file_stem(ph_rule_loader *loader, const char *path)
@@ -101,6 +106,7 @@ void ph_load_rules(ph_rule_loader *loader, const char *path, ph_bytes source)
         draft.rule.name = copy_text(loader, draft.name, strlen(draft.name));
         draft.rule.text = copy_text(loader, draft.text, strlen(draft.text));
         draft.rule.file = (uint16_t)(loader->files.count - 1);
+        draft.rule.proof = (ph_proof){PH_PROOF_TRUSTED, PH_ALL_FLOAT_WIDTHS, UINT64_MAX};
         add_rule(loader, draft.rule, draft.nodes, draft.position);
     }
 }

@@ -11,6 +11,9 @@ typedef struct ph_rule_loader ph_rule_loader;
  * must outlive the result. */
 ph_rule_loader *ph_new_rule_loader(ph_context *context, const ph_rule_set *base);
 
+/* Keeps later rules and files from taking the name of an `owner`, such as "pass". */
+void ph_reserve_rule_name(ph_rule_loader *loader, const char *name, const char *owner);
+
 /* Adds a file's rules; `path` only gives it its name. A mistake is a ph_fail() at a position in
  * `source`, after which the loader is of no more use. */
 void ph_load_rules(ph_rule_loader *loader, const char *path, ph_bytes source);

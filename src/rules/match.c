@@ -121,10 +121,30 @@ static ph_flags combine_flags(const ph_match *match)
     return (has_float_math ? common : common & PH_RELAXED) | restrictions;
 }
 
-static bool has_permissions(const ph_match *match)
+static bool has_permissions(ph_match *match)
 {
     ph_flags usable = match->flags & PH_EXACT ? match->flags & PH_EXACT_PERMISSIONS : match->flags;
-    return !(match->rule->needs & ~usable);
+    match->missing_permissions = match->rule->needs & ~usable;
+    if (match->missing_permissions)
+        match->refusal = PH_REFUSED_PERMISSION;
+    return !match->missing_permissions;
+}
+
+static bool has_proven_widths(ph_match *match)
+{
+    const ph_proof *proof = &match->rule->proof;
+    if (proof->int_widths == UINT64_MAX && proof->float_widths == PH_ALL_FLOAT_WIDTHS)
+        return true;
+    for (unsigned i = 0; i < match->rule->pattern_end; i++) {
+        const ph_type *type = match->values[i]->type;
+        if ((type->kind == PH_TYPE_INT && !(proof->int_widths >> (type->width - 1) & 1)) ||
+            (type->kind == PH_TYPE_FLOAT && !(proof->float_widths & type->width))) {
+            match->refusal = PH_REFUSED_WIDTH;
+            match->unproven_width = type->width;
+            return false;
+        }
+    }
+    return true;
 }
 
 /* The matched instructions that nothing will use afterwards, counting the root. */
@@ -154,11 +174,13 @@ bool ph_match_form(ph_match *match, const ph_rule_set *set, const ph_rule_form *
 {
     const ph_rule *rule = &set->rules[form->rule];
     match->rule = rule;
+    match->refusal = PH_NOT_REFUSED;
     match->nodes = &set->nodes[rule->first_node];
     match->values[rule->pattern_end - 1] = root;
     if (!match_structure(match, form->swaps) || !match_types(match))
         return false;
     match->flags = combine_flags(match);
-    return has_permissions(match) && adds_no_instruction(match) &&
-           (rule->guard == PH_NO_NODE || ph_holds(match, rule->guard));
+    return adds_no_instruction(match) &&
+           (rule->guard == PH_NO_NODE || ph_holds(match, rule->guard)) && has_permissions(match) &&
+           has_proven_widths(match);
 }

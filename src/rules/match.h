@@ -6,12 +6,19 @@
 #include "ir/module.h"
 #include "rules/rule_set.h"
 
+/* Why a rule was held back, though its pattern, types and guard held. */
+typedef enum { PH_NOT_REFUSED, PH_REFUSED_PERMISSION, PH_REFUSED_WIDTH } ph_refusal;
+
 typedef struct {
     ph_module *module;
     const ph_rule *rule;
     const ph_rule_node *nodes;
     /* What a new instruction may have, given all that was matched. */
     ph_flags flags;
+    /* Set by each ph_match_form(). The other two are valid for their own refusal only. */
+    ph_refusal refusal;
+    ph_flags missing_permissions;
+    unsigned unproven_width;
     /* The last two values that were asked about, since several rules ask about the same ones. */
     struct {
         const ph_value *value;

@@ -1,6 +1,7 @@
 /* A rule's pattern, result and clauses. */
 #include "base/text.h"
 #include "rules/facts.h"
+#include "rules/proof.h"
 #include "rules/syntax.h"
 
 #include <string.h>
@@ -20,6 +21,17 @@ static const keyword permissions[] = {
     {"arcp", PH_ARCP},       {"contract", PH_CONTRACT}, {"reassoc", PH_REASSOC},
     {"noflush", PH_NOFLUSH}, {"nearest", PH_NEAREST},   {NULL, 0},
 };
+
+void ph_describe_permissions(ph_context *context, ph_text *text, ph_flags flags)
+{
+    const char *separator = "";
+    for (const keyword *permission = permissions; permission->name; permission++) {
+        if (flags & permission->bit) {
+            ph_append(context, text, "%s%s", separator, permission->name);
+            separator = " ";
+        }
+    }
+}
 
 static uint8_t parse_pattern(ph_rule_parser *parser);
 

@@ -69,6 +69,27 @@ typedef struct {
     uint64_t literal;
 } ph_rule_node;
 
+/* What is known about a rule. docs/proofs.md says what each of these claims. */
+typedef enum {
+    PH_PROOF_NONE,
+    PH_PROOF_TRUSTED,
+    PH_PROOF_ALL_WIDTHS,
+    PH_PROOF_SOME_WIDTHS,
+    PH_PROOF_IEEE,
+    PH_PROOF_REAL,
+    PH_PROOF_STRUCTURAL,
+    PH_PROOF_STATUS_COUNT
+} ph_proof_status;
+
+enum { PH_ALL_FLOAT_WIDTHS = 16 | 32 | 64 };
+
+/* A rule fires only if each integer and float that it matches has one of these widths. */
+typedef struct {
+    uint8_t status;
+    uint8_t float_widths; /* their sum */
+    uint64_t int_widths;  /* bit n for width n + 1 */
+} ph_proof;
+
 typedef struct {
     const char *name;
     /* As it was written, on one line, without the name. */
@@ -86,6 +107,7 @@ typedef struct {
     uint32_t first_node;
     /* The nodes of the pattern that the result still uses, one bit each. */
     uint64_t kept;
+    ph_proof proof;
 } ph_rule;
 
 /* One order of a pattern's commuting operands. */

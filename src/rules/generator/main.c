@@ -72,10 +72,11 @@ static void write_rules(generator *job, const ph_rule_set *set)
     for (const ph_rule *rule = set->rules; rule < set->rules + set->rule_count; rule++)
         WRITE(job,
               "    {\"%s\", \"%s\", %u, %u, %u, %u, %u, %u, %u, %u, %u, %" PRIu32 ", %" PRIu32
-              ", %" PRIu32 ", 0x%" PRIx64 "},\n",
+              ", %" PRIu32 ", 0x%" PRIx64 ", {%u, %u, 0x%" PRIx64 "}},\n",
               rule->name, rule->text, rule->file, rule->domains, rule->pattern_end,
               rule->result_end, rule->node_count, rule->result, rule->guard, rule->created,
-              rule->gain, rule->needs, rule->line, rule->first_node, rule->kept);
+              rule->gain, rule->needs, rule->line, rule->first_node, rule->kept, rule->proof.status,
+              rule->proof.float_widths, rule->proof.int_widths);
     WRITE(job, "};\n\n");
 }
 
