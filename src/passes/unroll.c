@@ -139,17 +139,19 @@ bool ph_unroll_loops(ph_optimizer *optimizer, ph_function *function)
     if (function->has_pins || !optimizer->module->structured)
         return false;
 
-    /* Inner loops first. One around a loop that is unrolled now waits for the next round. */
+    /* Only innermost loops: copying a loop that stays saves next to nothing. One around loops that
+     * are unrolled now has its turn in the next round. */
     PH_VECTOR(plan) plans = {0};
-    uint32_t earliest_planned = UINT32_MAX;
+    uint32_t next_loop = UINT32_MAX;
     for (uint32_t i = function->blocks.count; i--;) {
         ph_block *header = function->blocks.items[i];
         plan found;
-        if (header->header.merge && header->header.merge->index <= earliest_planned &&
-            plan_unrolling(optimizer, function, header, &found)) {
+        if (!ph_repeats(header))
+            continue;
+        if (header->header.merge && header->header.merge->index <= next_loop &&
+            plan_unrolling(optimizer, function, header, &found))
             PH_PUSH(optimizer->module->context, plans, found);
-            earliest_planned = i;
-        }
+        next_loop = i;
     }
     if (plans.count == 0)
         return false;
