@@ -1,5 +1,5 @@
 #include "ir/analysis.h"
-#include "passes/pass.h"
+#include "passes/trace.h"
 
 #ifdef PH_CHECKED
 #include "ir/text/print.h"
@@ -50,11 +50,8 @@ static void finish(const ph_pass *pass, ph_function *function)
 #endif
 }
 
-bool ph_run_pass(ph_optimizer *optimizer, ph_pass_id id, ph_function *function)
+static bool run_on_function(ph_optimizer *optimizer, const ph_pass *pass, ph_function *function)
 {
-    const ph_pass *pass = &ph_passes[id];
-    if (!ph_is_on(optimizer, id))
-        return false;
     ph_require(function, pass->needs);
     ph_arena_mark mark = ph_arena_save(&optimizer->module->scratch);
     bool changed = pass->run_on_function(optimizer, function);
@@ -64,12 +61,9 @@ bool ph_run_pass(ph_optimizer *optimizer, ph_pass_id id, ph_function *function)
     return changed;
 }
 
-bool ph_run_module_pass(ph_optimizer *optimizer, ph_pass_id id)
+static bool run_on_module(ph_optimizer *optimizer, const ph_pass *pass)
 {
-    const ph_pass *pass = &ph_passes[id];
     ph_module *module = optimizer->module;
-    if (!ph_is_on(optimizer, id))
-        return false;
     for (uint32_t i = 0; i < module->functions.count; i++)
         if (module->functions.items[i]->entry)
             ph_require(module->functions.items[i], pass->needs);
@@ -82,6 +76,52 @@ bool ph_run_module_pass(ph_optimizer *optimizer, ph_pass_id id)
     return changed;
 }
 
+/* A module pass has no function. */
+static bool run_traced(ph_optimizer *optimizer, ph_pass_id id, ph_function *function)
+{
+    ph_trace *trace = optimizer->selection->trace;
+    ph_module *module = optimizer->module;
+    if (!ph_has_fuel(trace))
+        return false;
+    bool dropped_globals = module->drops_unused_globals;
+    ph_trace_start_pass(trace, id, function);
+    uint64_t start = ph_clock_nanoseconds();
+    bool changed = function ? run_on_function(optimizer, &ph_passes[id], function)
+                            : run_on_module(optimizer, &ph_passes[id]);
+    trace->passes[id].nanoseconds += ph_clock_nanoseconds() - start;
+    trace->passes[id].runs++;
+    ph_trace_end_pass(trace);
+
+    /* A request to the target changes the output, though it changes no function. */
+    if (!changed && dropped_globals == module->drops_unused_globals)
+        return false;
+    trace->passes[id].changes++;
+    /* The simplify pass counts its own rewrites. */
+    if (id != PH_PASS_SIMPLIFY)
+        ph_trace_rewrite(
+            trace,
+            (ph_event){.pass = id, .position = function ? function->origin : PH_NO_POSITION});
+    if (trace->after_pass)
+        trace->after_pass(trace->user, id, module, function);
+    return changed;
+}
+
+bool ph_run_pass(ph_optimizer *optimizer, ph_pass_id id, ph_function *function)
+{
+    if (!ph_is_on(optimizer, id))
+        return false;
+    return optimizer->selection->trace ? run_traced(optimizer, id, function)
+                                       : run_on_function(optimizer, &ph_passes[id], function);
+}
+
+bool ph_run_module_pass(ph_optimizer *optimizer, ph_pass_id id)
+{
+    if (!ph_is_on(optimizer, id))
+        return false;
+    return optimizer->selection->trace ? run_traced(optimizer, id, NULL)
+                                       : run_on_module(optimizer, &ph_passes[id]);
+}
+
 ph_folder ph_folder_for(const ph_optimizer *optimizer, ph_function *function)
 {
     return (ph_folder){.function = function,
@@ -92,6 +132,8 @@ ph_folder ph_folder_for(const ph_optimizer *optimizer, ph_function *function)
 
 ph_optimizer ph_start_optimizing(ph_module *module, const ph_selection *selection)
 {
+    if (selection->trace)
+        ph_trace_end_pass(selection->trace);
     uint64_t limit = BASE_GROWTH;
     for (uint32_t i = 0; i < module->functions.count; i++)
         limit += (uint64_t)GROWTH_PER_INSTRUCTION * module->functions.items[i]->value_limit;

@@ -16,6 +16,8 @@ typedef enum {
     PH_PASS_COUNT
 } ph_pass_id;
 
+typedef struct ph_trace ph_trace;
+
 /* What is switched on. */
 typedef struct {
     bool passes[PH_PASS_COUNT];
@@ -23,6 +25,8 @@ typedef struct {
     const bool *rules;
     /* Bytes come before speed. */
     bool for_size;
+    /* Null unless the run is watched: see trace.h. A trace serves one run. */
+    ph_trace *trace;
 } ph_selection;
 
 bool ph_selects_nothing(const ph_selection *selection);
@@ -67,7 +71,15 @@ static inline bool ph_is_on(const ph_optimizer *optimizer, ph_pass_id pass)
     return optimizer->selection->passes[pass];
 }
 
-/* These do nothing if the pass is off. */
+/* Says for -fopt-info-missed why a pass or a step left something alone, as in "the trip count is
+ * not known". Say it on every run: only the last run of a pass on a function counts, and repeats
+ * are dropped. It returns at once unless that option is on. */
+void ph_missed(ph_optimizer *optimizer, ph_pass_id pass, ph_position position, const char *format,
+               ...) PH_PRINTF(4);
+/* For a reason that takes work to find. */
+bool ph_wants_misses(const ph_optimizer *optimizer);
+
+/* These do nothing if the pass is off, or if the fuel has run out. */
 bool ph_run_pass(ph_optimizer *optimizer, ph_pass_id id, ph_function *function);
 bool ph_run_module_pass(ph_optimizer *optimizer, ph_pass_id id);
 

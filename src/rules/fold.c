@@ -61,6 +61,7 @@ static ph_value *find_step(const ph_folder *folder, ph_value *value, ph_match *m
 {
     if (should_evaluate(folder, value)) {
         ph_value *constant = ph_evaluate(folder->function->module, value);
+        match->rule = NULL;
         if (constant || ph_op_is(value->op, PH_TRAIT_LANEWISE))
             return constant;
     }
@@ -112,7 +113,7 @@ static ph_value *fold_within(ph_folder *folder, ph_value *value, unsigned *steps
     ph_match match;
     while (*steps_left && is_foldable(value)) {
         ph_value *next = find_step(folder, value, &match);
-        if (!next)
+        if (!next || (folder->permit && !folder->permit(folder->user, match.rule, value)))
             break;
         folder->rewrites++;
         --*steps_left;

@@ -14,6 +14,9 @@ typedef struct {
     /* Given each instruction that a rule inserts, once it is folded; returns it, or the equal
      * value that it was replaced with. May be null. */
     ph_value *(*admit)(void *user, ph_value *inserted);
+    /* Asked before each rewrite, which is not made if it says no. The rule is null for constant
+     * evaluation. May be null. */
+    bool (*permit)(void *user, const ph_rule *rule, const ph_value *value);
     void *user;
     /* Raised by one for each rewrite. */
     uint32_t rewrites;

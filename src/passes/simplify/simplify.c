@@ -3,8 +3,8 @@
 #include "ir/analysis.h"
 #include "ir/constant.h"
 #include "ir/memory.h"
-#include "passes/pass.h"
 #include "passes/simplify/steps.h"
+#include "passes/trace.h"
 
 /* Rules and steps take turns on one instruction this often at most. */
 enum { MOST_TURNS = 4 };
@@ -12,7 +12,8 @@ enum { MOST_TURNS = 4 };
 typedef enum { UNVISITED, LIVE, DEAD } block_state;
 
 typedef struct {
-    const bool *on; /* by pass */
+    const bool *on; /* by pass; all are off once the fuel has run out */
+    ph_trace *trace;
     ph_function *function;
     ph_folder folder;
     ph_value_table numbering;
@@ -22,19 +23,51 @@ typedef struct {
     bool changed;
 } simplifier;
 
-static void replace(simplifier *s, ph_value *value, ph_value *replacement)
+static void count_rewrite(simplifier *s, const ph_rule *rule, ph_pass_id step,
+                          const ph_value *value)
 {
-    ph_replace(s->function, value, replacement);
+    static const bool nothing[PH_PASS_COUNT] = {false};
+    ph_trace_rewrite(s->trace, (ph_event){rule, step, ph_position_near(s->function, value), NULL});
+    if (!ph_has_fuel(s->trace))
+        s->on = nothing;
+}
+
+static bool permit(void *user, const ph_rule *rule, const ph_value *value)
+{
+    simplifier *s = user;
+    if (!ph_has_fuel(s->trace))
+        return false;
+    count_rewrite(s, rule, rule ? PH_PASS_SIMPLIFY : PH_PASS_CONSTANT_FOLDING, value);
+    return true;
+}
+
+/* Notes that a step has changed an instruction, or has found what is to replace it. */
+static void did(simplifier *s, ph_pass_id step, const ph_value *value)
+{
     s->changed = true;
+    if (s->trace)
+        count_rewrite(s, NULL, step, value);
+}
+
+/* Passes on what a step returned for an instruction. */
+static ph_value *outcome(simplifier *s, ph_pass_id step, const ph_value *value, ph_value *result)
+{
+    if (result != value)
+        did(s, step, value);
+    return result;
+}
+
+static ph_value *numbered(simplifier *s, ph_pass_id step, ph_value *value)
+{
+    return s->on[step] ? outcome(s, step, value, ph_number_value(&s->numbering, value)) : value;
 }
 
 static ph_value *admit(void *user, ph_value *value)
 {
     simplifier *s = user;
-    ph_value *known =
-        s->on[PH_PASS_VALUE_NUMBERING] ? ph_number_value(&s->numbering, value) : value;
+    ph_value *known = numbered(s, PH_PASS_VALUE_NUMBERING, value);
     if (known != value)
-        replace(s, value, known);
+        ph_replace(s->function, value, known);
     return known;
 }
 
@@ -80,12 +113,13 @@ static ph_value *fold(simplifier *s, ph_value *value)
         ph_value *result = ph_fold(&s->folder, value);
         bool rewritten = false;
         if (result == value && s->on[PH_PASS_COPY_PROPAGATION])
-            result = ph_fold_move(s->function, value);
+            result = outcome(s, PH_PASS_COPY_PROPAGATION, value, ph_fold_move(s->function, value));
         if (result == value && s->on[PH_PASS_COMBINE_LANES])
-            result = ph_combine_parts(s->function, value, &rewritten);
+            result = outcome(s, PH_PASS_COMBINE_LANES, value,
+                             ph_combine_parts(s->function, value, &rewritten));
         if (!rewritten)
             return result;
-        s->changed = true;
+        did(s, PH_PASS_COMBINE_LANES, value);
     }
     return value;
 }
@@ -95,44 +129,44 @@ static ph_value *simplified(simplifier *s, ph_value *value)
     ph_value *result = value;
     if (value->op == PH_OP_PHI) {
         if (s->on[PH_PASS_COPY_PROPAGATION])
-            result = sole_value(s, value);
+            result = outcome(s, PH_PASS_COPY_PROPAGATION, value, sole_value(s, value));
     } else if (value->op == PH_OP_ACCESS) {
-        if (s->on[PH_PASS_COMBINE_ACCESSES])
-            s->changed |= ph_combine_access(s->function, value);
+        if (s->on[PH_PASS_COMBINE_ACCESSES] && ph_combine_access(s->function, value))
+            did(s, PH_PASS_COMBINE_ACCESSES, value);
     } else if (ph_op_is(value->op, PH_TRAIT_PURE)) {
         result = fold(s, value);
     } else if (!ph_is_repeatable(value)) {
         return value;
     }
     ph_pass_id step = value->op == PH_OP_LOAD ? PH_PASS_REDUNDANT_LOADS : PH_PASS_VALUE_NUMBERING;
-    return result == value && s->on[step] ? ph_number_value(&s->numbering, value) : result;
+    return result == value ? numbered(s, step, value) : result;
 }
 
 static void simplify_block(simplifier *s, ph_block *block)
 {
-    bool follows_memory = s->on[PH_PASS_REDUNDANT_LOADS];
-    if (follows_memory)
+    if (s->on[PH_PASS_REDUNDANT_LOADS])
         ph_memory_enter(&s->memory, block, s->live_edges);
     PH_EACH_VALUE_SAFE (value, block) {
         ph_resolve_operands(value);
         ph_value *result = value;
-        if (follows_memory && !ph_op_is(value->op, PH_TRAIT_PURE))
-            result = ph_memory_step(&s->memory, value);
+        if (!ph_op_is(value->op, PH_TRAIT_PURE) && s->on[PH_PASS_REDUNDANT_LOADS])
+            result = outcome(s, PH_PASS_REDUNDANT_LOADS, value, ph_memory_step(&s->memory, value));
         if (result == value && !(value->flags & PH_SEALED))
             result = simplified(s, value);
         if (result != value)
-            replace(s, value, result);
+            ph_replace(s->function, value, result);
     }
-    if (follows_memory)
+    if (s->on[PH_PASS_REDUNDANT_LOADS])
         ph_memory_leave(&s->memory, block);
-    if (s->on[PH_PASS_DEAD_BRANCHES])
-        s->changed |= ph_fold_terminator(s->function, block);
+    if (s->on[PH_PASS_DEAD_BRANCHES] && ph_fold_terminator(s->function, block))
+        did(s, PH_PASS_DEAD_BRANCHES, block->last);
 }
 
 bool ph_simplify(ph_optimizer *optimizer, ph_function *function)
 {
     ph_arena *scratch = &optimizer->module->scratch;
     simplifier s = {.on = optimizer->selection->passes,
+                    .trace = optimizer->selection->trace,
                     .function = function,
                     .folder = ph_folder_for(optimizer, function),
                     .numbering = ph_new_value_table(function),
@@ -140,6 +174,7 @@ bool ph_simplify(ph_optimizer *optimizer, ph_function *function)
                     .states = PH_NEW_ARRAY(scratch, uint8_t, function->blocks.count),
                     .live_edges = PH_RAW_ARRAY(scratch, bool, function->blocks.count)};
     s.folder.admit = admit;
+    s.folder.permit = s.trace ? permit : NULL;
     s.folder.user = &s;
 
     for (uint32_t i = 0; i < function->tree_order.count; i++) {
@@ -157,5 +192,9 @@ bool ph_simplify(ph_optimizer *optimizer, ph_function *function)
         PH_EACH_PHI (phi, block)
             ph_resolve_operands(phi);
     function->has_forwards = false;
-    return s.changed || s.folder.rewrites;
+
+    bool changed = s.changed || s.folder.rewrites;
+    if (!changed && ph_wants_misses(optimizer))
+        ph_trace_unfolded(optimizer, function);
+    return changed;
 }
