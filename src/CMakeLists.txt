@@ -13,8 +13,9 @@ add_library(pinhole_core STATIC ${upper_sources})
 add_dependencies(pinhole_core pinhole_rule_tables)
 target_link_libraries(pinhole_core PUBLIC pinhole_ir)
 
+find_package(Threads REQUIRED)
 add_executable(pinhole ${cli_sources})
-target_link_libraries(pinhole PRIVATE pinhole_core ${PINHOLE_JSON_LIBRARIES})
+target_link_libraries(pinhole PRIVATE pinhole_core Threads::Threads ${PINHOLE_JSON_LIBRARIES})
 target_link_options(pinhole PRIVATE ${PINHOLE_STATIC_OPTION})
 set_target_properties(pinhole PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
@@ -29,7 +30,8 @@ if(PINHOLE_TESTS)
     target_link_libraries(pinhole_core_checked PUBLIC ${PINHOLE_MATH_LIBRARIES})
 
     add_executable(pinhole-checked ${cli_sources})
-    target_link_libraries(pinhole-checked PRIVATE pinhole_core_checked ${PINHOLE_JSON_LIBRARIES})
+    target_link_libraries(pinhole-checked
+        PRIVATE pinhole_core_checked Threads::Threads ${PINHOLE_JSON_LIBRARIES})
     set_target_properties(pinhole-checked PROPERTIES
         RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 endif()

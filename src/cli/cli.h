@@ -9,10 +9,23 @@ enum { CLI_DONE = 0, CLI_BAD_INPUT = 1, CLI_BAD_USAGE = 2 };
 
 /* Which options a command takes. */
 enum { CLI_TAKES_TARGET = 1 << 0, CLI_TAKES_OPTIMIZATION = 1 << 1, CLI_TAKES_JSON = 1 << 2 };
+enum {
+    CLI_TAKES_OUTPUT = 1 << 3, /* -o, -v, and the targets' own options */
+    CLI_TAKES_BATCH = 1 << 4,
+    CLI_TAKES_REPORTS = 1 << 5,
+    CLI_TAKES_TEST = 1 << 6,
+    CLI_TAKES_TOP = 1 << 7,
+};
 /* With CLI_TAKES_OWN, every word is left among the operands for the command to read. */
 enum { CLI_TAKES_RULES = 1 << 8, CLI_TAKES_OWN = 1 << 9 };
 
 typedef PH_VECTOR(const char *) cli_words;
+
+/* A number from the command line. */
+typedef struct {
+    bool is_given;
+    uint64_t value;
+} cli_number;
 
 typedef struct {
     ph_context context;
@@ -31,6 +44,12 @@ typedef struct {
     ph_flag_choices choices;
     ph_emit emit;
     bool wants_json, wants_help;
+    cli_words target_options;
+    const ph_target *owner_of_options;
+    const char *output_folder, *test;
+    cli_number threads, fuel, top;
+    bool is_verbose, wants_rewrites, wants_misses, wants_times;
+    bool prints_after[PH_PASS_COUNT];
 } cli;
 
 /* A ph_reporter for a `cli`. */
@@ -40,9 +59,15 @@ void cli_report(void *user, ph_severity severity, ph_position position, const ch
 _Noreturn void cli_fail_unknown(cli *c, const char *what, const char *name, const char *prefix,
                                 const char *nearest);
 
+/* Fails with no message, for when the errors have been printed already. */
+_Noreturn void cli_fail_quietly(cli *c);
+
 /* Appends an argument, or the words of the file if it is @FILE. */
 void cli_expand_argument(cli *c, cli_words *words, const char *argument);
 void cli_parse_options(cli *c, const char *const *words, uint32_t count, unsigned takes);
+
+/* Ends with null. */
+extern const ph_target *const cli_targets[];
 
 const ph_target *cli_target_named(cli *c, const char *name);
 /* By the extension; null if that says nothing. */
@@ -54,6 +79,8 @@ const ph_rule_set *cli_load_rules(cli *c);
 void cli_prove(cli *c);
 void cli_optimize(cli *c);
 void cli_check(cli *c);
+void cli_bisect(cli *c);
+void cli_show_statistics(cli *c);
 void cli_list_rules(cli *c);
 void cli_list_passes(cli *c);
 

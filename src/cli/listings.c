@@ -1,7 +1,7 @@
 /* The commands `rules` and `passes`. */
-#include "cli/cli.h"
+#include "cli/json.h"
+#include "rules/proof.h"
 
-#include <jansson.h>
 #include <stdio.h>
 
 static const struct {
@@ -13,17 +13,6 @@ static const struct {
     {PH_CONSTRUCTS, "constructs"},
     {PH_USES, "uses"},
 };
-
-/* Takes over `list`. */
-static void print_json(cli *c, json_t *list, bool is_complete)
-{
-    if (is_complete && json_dumpf(list, stdout, JSON_INDENT(2)) == 0)
-        (void)putchar('\n');
-    json_decref(list);
-    c->failure_status = CLI_BAD_INPUT;
-    if (!is_complete)
-        ph_fail(&c->context, PH_NO_POSITION, "out of memory");
-}
 
 static bool is_wanted(const cli *c, const ph_rule *rule)
 {
@@ -49,30 +38,66 @@ static void check_rule_name(cli *c)
     cli_fail_unknown(c, "rule", c->operands.items[0], "", suggestion.nearest);
 }
 
+static bool fires_on(const ph_rule *rule, const ph_target *target)
+{
+    return rule->domains & target->vocabulary->domains;
+}
+
+static json_t *rule_as_json(cli *c, const ph_rule *rule)
+{
+    ph_text proof = {0};
+    ph_describe_proof(&c->context, &proof, rule);
+    json_t *targets = json_array();
+    for (const ph_target *const *target = cli_targets; *target; target++)
+        if (fires_on(rule, *target))
+            cli_json_append(&targets, json_string((*target)->name));
+    return json_pack("{sssosIsossssso}", "name", rule->name, "file",
+                     cli_json_text(c->choices.rule_set->files[rule->file]), "line",
+                     (json_int_t)rule->line, "rule", cli_json_text(rule->text), "status",
+                     ph_proof_status_name(rule->proof.status), "proof", proof.items, "targets",
+                     targets);
+}
+
+static void explain_rule(cli *c, const ph_rule *rule)
+{
+    const char *file = c->choices.rule_set->files[rule->file];
+    ph_text proof = {0}, targets = {0};
+    ph_describe_proof(&c->context, &proof, rule);
+    for (const ph_target *const *target = cli_targets; *target; target++)
+        if (fires_on(rule, *target))
+            ph_append(&c->context, &targets, " %s", (*target)->name);
+    (void)printf("  file:    %s.rules, line %u\n"
+                 "  proof:   %s\n"
+                 "  targets:%s\n"
+                 "  off:     -fno-%s, or -fno-%s for its whole file\n",
+                 file, rule->line, proof.items, targets.count ? targets.items : " none", rule->name,
+                 file);
+}
+
 void cli_list_rules(cli *c)
 {
     const ph_rule_set *set = c->choices.rule_set;
     check_rule_name(c);
     json_t *list = c->wants_json ? json_array() : NULL;
-    bool is_complete = true;
     const char *heading = NULL;
-    for (uint32_t i = 0; i < set->rule_count; i++) {
-        const ph_rule *rule = &set->rules[i];
+    for (const ph_rule *rule = set->rules; rule < set->rules + set->rule_count; rule++) {
         const char *file = set->files[rule->file];
         if (!is_wanted(c, rule))
             continue;
         if (c->wants_json) {
-            is_complete &= !json_array_append_new(
-                list, json_pack("{ssssss}", "name", rule->name, "file", file, "rule", rule->text));
+            cli_json_append(&list, rule_as_json(c, rule));
             continue;
         }
-        if (file != heading)
+        bool is_named = c->operands.count && strcmp(rule->name, c->operands.items[0]) == 0;
+        if (file != heading && !is_named)
             (void)printf("%s// %s.rules\n", heading ? "\n" : "", file);
         heading = file;
         (void)printf("%s: %s\n", rule->name, rule->text);
+        if (is_named)
+            explain_rule(c, rule);
     }
     if (c->wants_json)
-        print_json(c, list, is_complete);
+        cli_print_json(c, list);
 }
 
 /* Every analysis rests on the first, and constructs on dominators. */
@@ -85,13 +110,9 @@ static unsigned needs_of(const ph_pass *pass)
 static json_t *analyses_as_json(unsigned set)
 {
     json_t *list = json_array();
-    for (size_t i = 0; list && i < PH_COUNT_OF(analyses); i++) {
-        if ((set & analyses[i].analysis) &&
-            json_array_append_new(list, json_string(analyses[i].name))) {
-            json_decref(list);
-            list = NULL;
-        }
-    }
+    for (size_t i = 0; i < PH_COUNT_OF(analyses); i++)
+        if (set & analyses[i].analysis)
+            cli_json_append(&list, json_string(analyses[i].name));
     return list;
 }
 
@@ -108,15 +129,14 @@ void cli_list_passes(cli *c)
     if (c->operands.count)
         ph_fail(&c->context, PH_NO_POSITION, "'passes' takes no name");
     json_t *list = c->wants_json ? json_array() : NULL;
-    bool is_complete = true;
     for (const ph_pass *pass = ph_passes; pass < ph_passes + PH_PASS_COUNT; pass++) {
         const ph_pass *host = &ph_passes[pass->host];
         if (c->wants_json) {
-            is_complete &= !json_array_append_new(
-                list, json_pack("{ssssss?soso}", "name", pass->name, "summary", pass->summary,
-                                "part_of", host == pass ? NULL : host->name, "needs",
-                                analyses_as_json(needs_of(pass)), "keeps",
-                                analyses_as_json(host->keeps)));
+            cli_json_append(&list,
+                            json_pack("{ssssss?soso}", "name", pass->name, "summary", pass->summary,
+                                      "part_of", host == pass ? NULL : host->name, "needs",
+                                      analyses_as_json(needs_of(pass)), "keeps",
+                                      analyses_as_json(host->keeps)));
             continue;
         }
         (void)printf("%-18s %s\n%-18s ", pass->name, pass->summary, "");
@@ -127,5 +147,5 @@ void cli_list_passes(cli *c)
         (void)putchar('\n');
     }
     if (c->wants_json)
-        print_json(c, list, is_complete);
+        cli_print_json(c, list);
 }

@@ -6,9 +6,14 @@
 
 static const char usage[] =
     "usage: pinhole opt [OPTION]... INPUT -o OUTPUT   optimize\n"
+    "       pinhole opt [OPTION]... [-j N] INPUT... --out-dir DIR\n"
+    "                                                 optimize many files, N at a time\n"
     "       pinhole check INPUT                       read and check only\n"
-    "       pinhole rules [--json] [NAME]             list the rules, or show a rule or a file's\n"
-    "       pinhole passes [--json]                   list the passes\n"
+    "       pinhole stats [--top=N] INPUT...          count what is left after optimizing\n"
+    "       pinhole bisect --test CMD INPUT           name the rewrite that makes CMD fail;\n"
+    "                                                 {} in CMD stands for the optimized file\n"
+    "       pinhole rules [NAME]                      list the rules, or explain one\n"
+    "       pinhole passes                            list the passes\n"
     "       pinhole prove [FILE.rules]...             prove rules; see 'pinhole prove --help'\n"
     "       pinhole --help | --version\n"
     "\n"
@@ -21,18 +26,39 @@ static const char usage[] =
     "  --rules FILE        add the rules of FILE, which are proven first\n"
     "  --trust-rules       do not prove them, as on a machine with no solver\n"
     "  --target=spirv      the input's language, if its extension (.spv) does not say\n"
-    "  --emit=ir           write pinhole's own form of the program, for debugging\n"
+    "  --json              report as JSON, on standard output\n"
     "  @FILE               read more arguments from FILE\n"
     "\n"
-    "INPUT and OUTPUT may be - for standard input and output.\n"
-    "Exit status: 0 done, 1 bad input, 2 bad usage.\n";
+    "seeing what 'opt' does:\n"
+    "  -v                  sum up the sizes and the rewrites\n"
+    "  -fopt-info          print each rewrite\n"
+    "  -fopt-info-missed   print each rewrite that was held back, and why\n"
+    "  -ftime-report       print the time that each pass took\n"
+    "  --print-after=PASS  print what PASS changed; PASS may be 'all'\n"
+    "  --fuel=N            stop after N rewrites\n"
+    "  --emit=ir           write pinhole's own form of the program\n";
+
+static void print_usage(FILE *stream)
+{
+    (void)fputs(usage, stream);
+    for (const ph_target *const *target = cli_targets; *target; target++)
+        if ((*target)->help)
+            (void)fprintf(stream, "\noptions for %s:\n%s", (*target)->name, (*target)->help);
+    (void)fputs("\nINPUT and OUTPUT may be - for standard input and output.\n"
+                "Exit status: 0 done, 1 bad input or a failed check, 2 bad usage.\n",
+                stream);
+}
+
+enum { OPTIMIZES = CLI_TAKES_TARGET | CLI_TAKES_OPTIMIZATION | CLI_TAKES_RULES | CLI_TAKES_JSON };
 
 static const struct {
     const char *name;
     void (*run)(cli *c);
     unsigned takes;
 } commands[] = {
-    {"opt", cli_optimize, CLI_TAKES_TARGET | CLI_TAKES_OPTIMIZATION | CLI_TAKES_RULES},
+    {"opt", cli_optimize, OPTIMIZES | CLI_TAKES_OUTPUT | CLI_TAKES_BATCH | CLI_TAKES_REPORTS},
+    {"bisect", cli_bisect, OPTIMIZES | CLI_TAKES_OUTPUT | CLI_TAKES_TEST},
+    {"stats", cli_show_statistics, OPTIMIZES | CLI_TAKES_TOP},
     {"check", cli_check, CLI_TAKES_TARGET},
     {"rules", cli_list_rules, CLI_TAKES_JSON | CLI_TAKES_RULES},
     {"prove", cli_prove, CLI_TAKES_OWN},
@@ -67,7 +93,7 @@ static void run(void *argument)
     for (char **at = call->arguments; *at; at++)
         cli_expand_argument(c, &words, *at);
     if (words.count == 0) {
-        (void)fputs(usage, stderr);
+        print_usage(stderr);
         ph_fail(&c->context, PH_NO_POSITION, "no command was given");
     }
 
@@ -78,7 +104,7 @@ static void run(void *argument)
     else if (!c->wants_help)
         run_command(c, words);
     if (c->wants_help)
-        (void)fputs(usage, stdout);
+        print_usage(stdout);
 
     c->subject = "pinhole";
     c->failure_status = CLI_BAD_INPUT;

@@ -1,48 +1,163 @@
 /* The commands `opt` and `check`. */
-#include "cli/cli.h"
+#include "cli/observation.h"
 
-static const ph_target *choose_target(cli *c)
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+/* For a process that is about to exit, giving memory back is a waste of time. */
+static void end_only_job(cli *c, cli_job *job, bool worked)
 {
-    if (c->operands.count != 1)
-        ph_fail(&c->context, PH_NO_POSITION,
-                c->operands.count ? "more than one input was given" : "no input was given");
-    const char *input = c->operands.items[0];
-    const ph_target *target = c->target ? c->target : cli_target_of(input);
-    if (!target && c->output && strcmp(input, "-") == 0)
-        target = cli_target_of(c->output);
-    if (!target)
-        ph_fail(&c->context, PH_NO_POSITION,
-                "cannot tell the language of '%s' from its extension; pass --target=spirv if it is "
-                "a SPIR-V binary",
-                input);
-    return target;
+#ifdef PH_CHECKED
+    ph_context_release(&job->context);
+#else
+    (void)job;
+#endif
+    c->failure_status = CLI_BAD_INPUT;
+    if (!worked)
+        cli_fail_quietly(c);
 }
 
-static void read_input(cli *c, const ph_target *target)
+static void check(void *argument)
 {
-    const char *input = c->operands.items[0];
-    c->failure_status = CLI_BAD_INPUT;
-    c->subject = strcmp(input, "-") == 0 ? "<stdin>" : input;
-    c->subject_bytes = ph_read_file(&c->context, input);
-    c->subject_target = target;
+    cli_job *job = argument;
+    cli_read_input(job);
+    job->target->lift(&job->context, job->bytes);
 }
 
 void cli_check(cli *c)
 {
-    const ph_target *target = choose_target(c);
-    read_input(c, target);
-    target->lift(&c->context, c->subject_bytes);
+    cli_sole_target(c);
+    cli_job job = {.c = c, .input = c->operands.items[0], .messages = stderr};
+    cli_start_job(&job);
+    end_only_job(c, &job, ph_try(&job.context, check, &job));
+}
+
+typedef struct {
+    cli_observation observation;
+    const ph_selection *selection;
+} optimization;
+
+static void optimize(void *argument)
+{
+    optimization *work = argument;
+    cli_job *job = work->observation.job;
+    cli_read_input(job);
+    ph_bytes result = cli_observe(&work->observation, work->selection);
+    const char *input = job->subject;
+    job->subject = strcmp(job->output, "-") == 0 ? "<stdout>" : job->output;
+    ph_write_file(&job->context, job->output, result);
+    job->subject = input;
+}
+
+bool cli_run_job(cli_job *job, const ph_selection *selection)
+{
+    optimization work = {.observation = {.job = job}, .selection = selection};
+    cli_start_job(job);
+    bool worked = ph_try(&job->context, optimize, &work);
+    if (!job->c->wants_json) {
+        if (worked)
+            cli_print_observation(&work.observation);
+        return worked;
+    }
+    json_t *report = json_pack("{sososb}", "input", cli_json_text(job->input), "output",
+                               cli_json_text(job->output), "ok", worked);
+    if (worked)
+        cli_observation_to_json(&work.observation, &report);
+    job->json = json_dumps(report, 0);
+    json_decref(report);
+    if (!job->json)
+        (void)fprintf(job->messages, "%s: error: out of memory\n", job->subject);
+    return worked && job->json;
+}
+
+static void optimize_one(cli *c, const ph_selection *selection)
+{
+    if (c->operands.count > 1)
+        ph_fail(&c->context, PH_NO_POSITION, "more than one input was given; pass --out-dir DIR");
+    cli_sole_target(c);
+    if (!c->output)
+        ph_fail(&c->context, PH_NO_POSITION, "no output was given; pass -o FILE, or -o -");
+    if (c->wants_json && strcmp(c->output, "-") == 0)
+        ph_fail(&c->context, PH_NO_POSITION, "--json and -o - cannot share standard output");
+
+    cli_job job = {.c = c, .input = c->operands.items[0], .output = c->output, .messages = stderr};
+    bool worked = cli_run_job(&job, selection);
+    if (job.json)
+        (void)printf("[\n%s\n]\n", job.json);
+    free(job.json);
+    end_only_job(c, &job, worked);
+}
+
+/* Two inputs with one name would race for one output, so that is refused before any work. */
+static const char **name_outputs(cli *c)
+{
+    const char *folder = c->output_folder;
+    const char **outputs = ph_resize(&c->context, NULL, c->operands.count, sizeof *outputs);
+    ph_table taken = {0};
+    for (uint32_t i = 0; i < c->operands.count; i++) {
+        const char *input = c->operands.items[i], *slash = strrchr(input, '/');
+        if (strcmp(input, "-") == 0)
+            ph_fail(&c->context, PH_NO_POSITION, "standard input has no name for --out-dir to use");
+        ph_text path = {0};
+        ph_append(&c->context, &path, "%s%s%s%s", folder,
+                  folder[strlen(folder) - 1] == '/' ? "" : "/", slash ? slash + 1 : input,
+                  c->emit == PH_EMIT_IR ? ".ir" : "");
+        outputs[i] = path.items;
+
+        uint64_t hash = 0;
+        for (uint32_t n = 0; n < path.count; n++)
+            hash = ph_hash(hash, (unsigned char)path.items[n]);
+        PH_EACH_MATCH (slot, &taken, hash) {
+            const char **other = slot->item;
+            if (strcmp(*other, path.items) == 0)
+                ph_fail(&c->context, PH_NO_POSITION, "'%s' and '%s' would both be written to '%s'",
+                        c->operands.items[other - outputs], input, path.items);
+        }
+        ph_table_add(&c->context, &taken, hash, &outputs[i]);
+    }
+    return outputs;
+}
+
+/* Makes the folders above it too. */
+static void make_output_folder(cli *c)
+{
+    ph_text path = {0};
+    ph_append(&c->context, &path, "%s/", c->output_folder);
+    int error = 0;
+    for (char *slash = path.items; (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        error = mkdir(path.items, 0777) == 0 || errno == EEXIST ? 0 : errno;
+        *slash = '/';
+    }
+    /* The final slash makes this fail for anything but a folder. */
+    struct stat status;
+    if (stat(path.items, &status) != 0)
+        ph_fail(&c->context, PH_NO_POSITION, "cannot make the folder '%s': %s", c->output_folder,
+                strerror(error ? error : errno));
+}
+
+static void optimize_many(cli *c, const ph_selection *selection)
+{
+    if (c->output)
+        ph_fail(&c->context, PH_NO_POSITION, "-o and --out-dir cannot be used together");
+    if (!c->operands.count)
+        ph_fail(&c->context, PH_NO_POSITION, "no input was given");
+    const char **outputs = name_outputs(c);
+    c->failure_status = CLI_BAD_INPUT;
+    make_output_folder(c);
+    uint32_t failures = cli_run_batch(c, outputs, selection);
+    if (failures)
+        ph_fail(&c->context, PH_NO_POSITION, "%u of %u files failed", failures, c->operands.count);
 }
 
 void cli_optimize(cli *c)
 {
-    const ph_target *target = choose_target(c);
-    if (!c->output)
-        ph_fail(&c->context, PH_NO_POSITION, "no output was given; pass -o FILE, or -o -");
+    if (c->threads.is_given && c->threads.value == 0)
+        ph_fail(&c->context, PH_NO_POSITION, "-j needs at least 1");
     ph_selection selection = ph_select(&c->context, &c->choices);
-    read_input(c, target);
-    ph_request request = {.selection = &selection, .emit = c->emit};
-    ph_bytes result = target->optimize(&c->context, c->subject_bytes, &request);
-    c->subject = strcmp(c->output, "-") == 0 ? "<stdout>" : c->output;
-    ph_write_file(&c->context, c->output, result);
+    if (c->output_folder)
+        optimize_many(c, &selection);
+    else
+        optimize_one(c, &selection);
 }

@@ -20,3 +20,8 @@ void cli_fail_unknown(cli *c, const char *what, const char *name, const char *pr
                 prefix, nearest);
     ph_fail(&c->context, PH_NO_POSITION, "unknown %s '%s'; see 'pinhole --help'", what, name);
 }
+
+void cli_fail_quietly(cli *c)
+{
+    longjmp(*c->context.escape, 1);
+}

@@ -2,15 +2,15 @@
 
 #include <strings.h>
 
-static const ph_target *const targets[] = {&ph_spirv_target};
+const ph_target *const cli_targets[] = {&ph_spirv_target, NULL};
 
 const ph_target *cli_target_named(cli *c, const char *name)
 {
     ph_suggestion suggestion = ph_suggest_for(name);
-    for (size_t i = 0; i < PH_COUNT_OF(targets); i++) {
-        if (strcmp(targets[i]->name, name) == 0)
-            return targets[i];
-        ph_suggestion_offer(&suggestion, targets[i]->name);
+    for (size_t i = 0; cli_targets[i]; i++) {
+        if (strcmp(cli_targets[i]->name, name) == 0)
+            return cli_targets[i];
+        ph_suggestion_offer(&suggestion, cli_targets[i]->name);
     }
     cli_fail_unknown(c, "target", name, "", suggestion.nearest);
 }
@@ -18,8 +18,8 @@ const ph_target *cli_target_named(cli *c, const char *name)
 const ph_target *cli_target_of(const char *path)
 {
     const char *extension = strrchr(path, '.');
-    for (size_t i = 0; extension && i < PH_COUNT_OF(targets); i++)
-        if (strcasecmp(targets[i]->extension, extension) == 0)
-            return targets[i];
+    for (size_t i = 0; extension && cli_targets[i]; i++)
+        if (strcasecmp(cli_targets[i]->extension, extension) == 0)
+            return cli_targets[i];
     return NULL;
 }

@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "ir/statistics.h"
 #include "passes/pass.h"
 
 typedef enum { PH_EMIT_SAME_LANGUAGE, PH_EMIT_IR } ph_emit;
@@ -16,10 +17,19 @@ typedef struct {
     uint32_t option_count;
 } ph_request;
 
+/* What reports need to know about a target. */
+typedef struct {
+    /* The ph_domain bits of the rules that can fire on its programs. */
+    unsigned domains;
+    /* May be null. */
+    ph_opaque_namer *name_opaque;
+} ph_vocabulary;
+
 /* Each function fails through the context, and what it returns belongs to that or is the input. */
 typedef struct {
     const char *name;
     const char *extension;
+    const ph_vocabulary *vocabulary;
     /* Lines for --help about the target's own options. */
     const char *help;
     /* How many of the words make up one of the target's own options: 0 if the first starts none. */
@@ -32,5 +42,6 @@ typedef struct {
 } ph_target;
 
 extern const ph_target ph_spirv_target;
+extern const ph_vocabulary ph_spirv_vocabulary;
 
 #endif

@@ -31,6 +31,7 @@ static void describe_position(char *out, size_t out_size, ph_bytes input, ph_pos
 const ph_target ph_spirv_target = {
     .name = "spirv",
     .extension = ".spv",
+    .vocabulary = &ph_spirv_vocabulary,
     .lift = lift,
     .optimize = optimize,
     .describe_position = describe_position,

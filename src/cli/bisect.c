@@ -1,0 +1,210 @@
+/* The command `bisect`: a binary search over the fuel for the rewrite that makes a test fail. */
+#include "cli/observation.h"
+#include "cli/test_command.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+typedef struct {
+    cli *c;
+    /* It holds the input for as long as the search lasts. */
+    cli_job source;
+    /* The temporary folder is null with -o. */
+    const char *folder, *candidate, *command;
+    ph_selection selection;
+} search;
+
+/* One run of the optimizer. */
+typedef struct {
+    const search *s;
+    cli_job job;
+    ph_trace trace;
+    ph_event last;
+} attempt;
+
+static void remember(void *user, const ph_event *event)
+{
+    *(ph_event *)user = *event;
+}
+
+static void write_candidate(void *argument)
+{
+    attempt *a = argument;
+    ph_selection selection = a->s->selection;
+    selection.trace = &a->trace;
+    ph_bytes result = cli_optimize_input(&a->job, &selection);
+    a->job.subject = a->s->candidate;
+    ph_write_file(&a->job.context, a->s->candidate, result);
+}
+
+/* Writes the candidate with this much fuel, and returns how much it used. */
+static uint64_t optimize_with(search *s, uint64_t fuel, ph_event *last)
+{
+    attempt a = {.s = s, .job = s->source};
+    a.trace = (ph_trace){.fuel = fuel, .on_rewrite = remember, .user = &a.last};
+    cli_start_job(&a.job);
+    bool worked = ph_try(&a.job.context, write_candidate, &a);
+    ph_context_release(&a.job.context);
+    if (!worked)
+        cli_fail_quietly(s->c);
+    if (last)
+        *last = a.last;
+    return a.trace.rewrites;
+}
+
+static bool passes_with(search *s, uint64_t fuel, uint64_t *used)
+{
+    *used = optimize_with(s, fuel, NULL);
+    bool passes = cli_test_passes(s->c, s->command);
+    if (s->c->is_verbose)
+        (void)fprintf(stderr, "pinhole: with %" PRIu64 " rewrites the test %s\n", *used,
+                      passes ? "passes" : "fails");
+    return passes;
+}
+
+static _Noreturn void explain_failure_without_rewrites(search *s)
+{
+    ph_context *context = &s->c->context;
+    ph_write_file(context, s->candidate, s->source.bytes);
+    if (!cli_test_passes(s->c, s->command))
+        ph_fail(context, PH_NO_POSITION,
+                "the test fails on the input itself; pass -v to see what it prints");
+    ph_fail(context, PH_NO_POSITION,
+            "the test passes on the input but fails with --fuel=0, so no rewrite is to blame: "
+            "reading and writing it back is, or an option for the target");
+}
+
+/* Returns the number of a rewrite with which the test fails, and just before which it passes. */
+static uint64_t narrow_down(search *s, uint64_t *total)
+{
+    uint64_t good = 0, used = 0;
+    if (passes_with(s, PH_UNLIMITED_FUEL, total))
+        ph_fail(&s->c->context, PH_NO_POSITION,
+                "the test passes with all %" PRIu64 " rewrites, so there is nothing to find",
+                *total);
+    if (!*total || !passes_with(s, 0, &used))
+        explain_failure_without_rewrites(s);
+    uint64_t bad = *total;
+    while (bad - good > 1) {
+        uint64_t middle = good + (bad - good) / 2;
+        *(passes_with(s, middle, &used) ? &good : &bad) = middle;
+    }
+    return bad;
+}
+
+typedef struct {
+    ph_event event;
+    uint64_t number, total;
+    bool flag_helps;
+} verdict;
+
+static void print_verdict(const search *s, const verdict *v)
+{
+    const char *name = ph_event_name(&v->event);
+    (void)printf("%s%s: rewrite %" PRIu64 " of %" PRIu64 " makes the test fail\n"
+                 "  %s %s: %s\n"
+                 "  turn it off with -fno-%s; the test then %s\n"
+                 "  to see it, compare --fuel=%" PRIu64 " with --fuel=%" PRIu64 "\n",
+                 s->source.subject, cli_place_of(&s->source, v->event.position).text, v->number,
+                 v->total, v->event.rule ? "rule" : "pass", name, cli_event_text(&v->event), name,
+                 v->flag_helps ? "passes" : "still fails, so bisect again with that flag",
+                 v->number - 1, v->number);
+}
+
+static void print_verdict_as_json(search *s, const verdict *v)
+{
+    json_t *object = cli_event_as_json(&s->source, &v->event, v->number);
+    cli_json_set(&object, "rewrites", json_integer((json_int_t)v->total));
+    cli_json_set(&object, "flag", json_sprintf("-fno-%s", ph_event_name(&v->event)));
+    cli_json_set(&object, "passes_with_flag", json_boolean(v->flag_helps));
+    cli_print_json(s->c, object);
+}
+
+static bool passes_without(search *s, const ph_event *culprit)
+{
+    cli *c = s->c;
+    ph_selection asked = s->selection;
+    ph_choose(&c->choices, ph_event_name(culprit), false);
+    s->selection = ph_select(&c->context, &c->choices);
+    uint64_t used = 0;
+    bool passes = passes_with(s, PH_UNLIMITED_FUEL, &used);
+    s->selection = asked;
+    return passes;
+}
+
+static void make_folder(search *s)
+{
+    ph_context *context = &s->c->context;
+    const char *parent = getenv("TMPDIR");
+    parent = parent && *parent ? parent : "/tmp";
+    ph_text folder = {0}, candidate = {0};
+    ph_append(context, &folder, "%s/pinhole-XXXXXX", parent);
+    if (!mkdtemp(folder.items))
+        ph_fail(context, PH_NO_POSITION, "cannot make a folder in '%s': %s", parent,
+                strerror(errno));
+    s->folder = folder.items;
+    ph_append(context, &candidate, "%s/candidate%s", s->folder, s->source.target->extension);
+    s->candidate = candidate.items;
+}
+
+static void read_source(void *job)
+{
+    cli_read_input(job);
+}
+
+static void bisect(void *argument)
+{
+    search *s = argument;
+    if (!ph_try(&s->source.context, read_source, &s->source))
+        cli_fail_quietly(s->c);
+    if (!s->candidate)
+        make_folder(s);
+    s->command = cli_test_command_for(s->c, s->candidate);
+
+    verdict v = {0};
+    v.number = narrow_down(s, &v.total);
+    optimize_with(s, v.number, &v.event);
+    v.flag_helps = passes_without(s, &v.event);
+    if (!s->folder)
+        optimize_with(s, v.number, NULL);
+    if (s->c->wants_json)
+        print_verdict_as_json(s, &v);
+    else
+        print_verdict(s, &v);
+}
+
+static bool is_same_file(const char *first, const char *second)
+{
+    struct stat a, b;
+    return stat(first, &a) == 0 && stat(second, &b) == 0 && a.st_dev == b.st_dev &&
+           a.st_ino == b.st_ino;
+}
+
+void cli_bisect(cli *c)
+{
+    cli_sole_target(c);
+    const char *input = c->operands.items[0];
+    if (!c->test)
+        ph_fail(&c->context, PH_NO_POSITION, "no test was given; pass --test CMD");
+    if (c->output && (strcmp(c->output, "-") == 0 || is_same_file(input, c->output)))
+        ph_fail(&c->context, PH_NO_POSITION,
+                "-o must name a file other than the input, since each attempt is written there");
+
+    search s = {.c = c,
+                .source = {.c = c, .input = input, .messages = stderr, .hides_remarks = true},
+                .candidate = c->output,
+                .selection = ph_select(&c->context, &c->choices)};
+    cli_start_job(&s.source);
+    c->failure_status = CLI_BAD_INPUT;
+    bool worked = ph_try(&c->context, bisect, &s);
+    ph_context_release(&s.source.context);
+    if (s.folder && s.candidate)
+        unlink(s.candidate);
+    if (s.folder)
+        rmdir(s.folder);
+    if (!worked)
+        cli_fail_quietly(c);
+}

@@ -1,0 +1,48 @@
+/* The work on one input. Jobs share nothing that changes, so each may have a thread of its own. */
+#ifndef PH_CLI_JOB_H
+#define PH_CLI_JOB_H
+
+#include "cli/cli.h"
+
+#include <stdio.h>
+
+typedef struct {
+    const cli *c;
+    const char *input, *output;
+    /* Where its messages and reports go. */
+    FILE *messages;
+    bool hides_remarks;
+
+    ph_context context;
+    /* The file that messages are about at present. */
+    const char *subject;
+    /* From cli_read_input(). */
+    const ph_target *target;
+    ph_bytes bytes;
+    /* With --json: its report, for the caller to free(). Null if memory ran out. */
+    char *json;
+} cli_job;
+
+/* The job must then stay where it is, until its context is released. */
+void cli_start_job(cli_job *job);
+void cli_read_input(cli_job *job);
+ph_bytes cli_optimize_input(cli_job *job, const ph_selection *selection);
+
+/* Reads, optimizes and writes, with the reports that were asked for. Returns whether it worked. */
+bool cli_run_job(cli_job *job, const ph_selection *selection);
+
+/* Runs `opt` on each operand, and returns how many failed. Messages come in the order of the
+ * operands, and so do the items of a JSON array, whatever the number of threads. */
+uint32_t cli_run_batch(cli *c, const char *const *outputs, const ph_selection *selection);
+
+/* What follows the file's name in a message, such as ": word 12". */
+typedef struct {
+    char text[64];
+} cli_place;
+
+cli_place cli_place_of(const cli_job *job, ph_position position);
+
+/* The target of the command's one input. */
+const ph_target *cli_sole_target(cli *c);
+
+#endif

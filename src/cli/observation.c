@@ -1,0 +1,157 @@
+#include "cli/observation.h"
+
+#include "ir/text/print.h"
+
+#include <inttypes.h>
+
+const char *cli_event_text(const ph_event *event)
+{
+    return event->rule ? event->rule->text : ph_passes[event->pass].summary;
+}
+
+static void on_rewrite(void *user, const ph_event *event)
+{
+    cli_observation *o = user;
+    cli_job *job = o->job;
+    if (job->c->is_verbose)
+        ph_tally_add(&o->firings, ph_event_name(event), 0);
+    if (job->c->wants_rewrites && job->c->wants_json)
+        PH_PUSH(&job->context, o->rewrites, *event);
+    else if (job->c->wants_rewrites)
+        (void)fprintf(job->messages, "%s%s: rewrite %" PRIu64 ": %s: %s\n", job->subject,
+                      cli_place_of(job, event->position).text, o->trace.rewrites,
+                      ph_event_name(event), cli_event_text(event));
+}
+
+static void after_pass(void *user, ph_pass_id pass, ph_module *module, ph_function *function)
+{
+    const cli_observation *o = user;
+    cli_job *job = o->job;
+    if (!job->c->prints_after[pass])
+        return;
+    ph_text text = {0};
+    ph_append(&job->context, &text, "// %s%s: after %s, at rewrite %" PRIu64 "\n", job->subject,
+              cli_place_of(job, function ? function->origin : PH_NO_POSITION).text,
+              ph_passes[pass].name, o->trace.rewrites);
+    if (function)
+        ph_print_function(function, &text);
+    else
+        ph_print_module(module, &text);
+    (void)fprintf(job->messages, "%s\n", text.items);
+    PH_RELEASE(&job->context, text);
+}
+
+typedef struct {
+    ph_context context;
+    const ph_target *target;
+    ph_bytes bytes;
+    cli_number count;
+} counting;
+
+static void count_instructions(void *argument)
+{
+    counting *job = argument;
+    job->count.value = ph_count_instructions(job->target->lift(&job->context, job->bytes));
+}
+
+/* Reads the bytes afresh, in silence, so that the count is of what the file really holds. */
+static cli_size size_of(const ph_target *target, ph_bytes bytes)
+{
+    counting job = {.target = target, .bytes = bytes};
+    ph_context_init(&job.context, NULL, NULL);
+    job.count.is_given = ph_try(&job.context, count_instructions, &job);
+    ph_context_release(&job.context);
+    return (cli_size){bytes.size, job.count};
+}
+
+static bool needs_trace(const cli *c)
+{
+    return c->is_verbose || c->wants_rewrites || c->wants_misses || c->wants_times ||
+           c->fuel.is_given || memchr(c->prints_after, true, sizeof c->prints_after);
+}
+
+ph_bytes cli_observe(cli_observation *observation, const ph_selection *selection)
+{
+    cli_observation *o = observation;
+    cli_job *job = o->job;
+    const cli *c = job->c;
+    if (!needs_trace(c))
+        return cli_optimize_input(job, selection);
+
+    o->firings.arena = ph_arena_create(&job->context);
+    o->trace = (ph_trace){.fuel = c->fuel.is_given ? c->fuel.value : PH_UNLIMITED_FUEL,
+                          .keeps_misses = c->wants_misses,
+                          .on_rewrite = on_rewrite,
+                          .after_pass = after_pass,
+                          .user = o};
+    ph_selection traced = *selection;
+    traced.trace = &o->trace;
+    uint64_t start = ph_clock_nanoseconds();
+    ph_bytes result = cli_optimize_input(job, &traced);
+    o->nanoseconds = ph_clock_nanoseconds() - start;
+
+    o->misses = ph_collect_misses(&job->context, &o->trace);
+    if (c->is_verbose) {
+        ph_tally_rank(&o->firings);
+        o->before = size_of(job->target, job->bytes);
+        o->after =
+            c->emit == PH_EMIT_IR ? (cli_size){.bytes = result.size} : size_of(job->target, result);
+    }
+    return result;
+}
+
+static void print_summary(const cli_observation *o)
+{
+    FILE *stream = o->job->messages;
+    (void)fprintf(stream, "%s: %" PRIu64 " -> %" PRIu64 " bytes, ", o->job->subject,
+                  o->before.bytes, o->after.bytes);
+    if (o->before.instructions.is_given && o->after.instructions.is_given)
+        (void)fprintf(stream, "%" PRIu64 " -> %" PRIu64 " instructions, ",
+                      o->before.instructions.value, o->after.instructions.value);
+    (void)fprintf(stream, "%" PRIu64 " rewrite%s\n", o->trace.rewrites,
+                  o->trace.rewrites == 1 ? "" : "s");
+    for (uint32_t i = 0; i < o->firings.entries.count; i++) {
+        const ph_tally_entry *entry = o->firings.entries.items[i];
+        (void)fprintf(stream, "%9" PRIu64 "  %s\n", entry->count, entry->text);
+    }
+}
+
+static void print_time(const cli_observation *o, const char *name, uint64_t nanoseconds)
+{
+    (void)fprintf(o->job->messages, "  %-20s %10.3f %5.1f%%", name, (double)nanoseconds / 1e6,
+                  o->nanoseconds ? 100 * (double)nanoseconds / (double)o->nanoseconds : 0);
+}
+
+static void print_times(const cli_observation *o)
+{
+    FILE *stream = o->job->messages;
+    uint64_t rest = o->nanoseconds;
+    (void)fprintf(stream, "%s: time report\n  %-20s %10s %6s %7s %7s\n", o->job->subject, "pass",
+                  "ms", "share", "runs", "changes");
+    for (unsigned pass = 0; pass < PH_PASS_COUNT; pass++) {
+        const ph_pass_record *record = &o->trace.passes[pass];
+        if (!record->runs)
+            continue;
+        print_time(o, ph_passes[pass].name, record->nanoseconds);
+        (void)fprintf(stream, " %7" PRIu64 " %7" PRIu64 "\n", record->runs, record->changes);
+        rest -= record->nanoseconds;
+    }
+    print_time(o, "reading and writing", rest);
+    (void)fputc('\n', stream);
+    print_time(o, "total", o->nanoseconds);
+    (void)fputc('\n', stream);
+}
+
+void cli_print_observation(const cli_observation *observation)
+{
+    const cli_job *job = observation->job;
+    for (uint32_t i = 0; i < observation->misses.count; i++) {
+        const ph_event *miss = &observation->misses.items[i];
+        (void)fprintf(job->messages, "%s%s: missed: %s: %s\n", job->subject,
+                      cli_place_of(job, miss->position).text, ph_event_name(miss), miss->reason);
+    }
+    if (job->c->is_verbose)
+        print_summary(observation);
+    if (job->c->wants_times)
+        print_times(observation);
+}

@@ -1,0 +1,84 @@
+#include "cli/test_command.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* What the shell exits with if it cannot run a command, or cannot find it. */
+enum { NOT_RUNNABLE = 126, NOT_FOUND = 127 };
+
+/* A plain path is left bare, so that it may stand inside the user's own quotes. */
+static void append_quoted(ph_context *context, ph_text *text, const char *path)
+{
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-+";
+    ph_append(context, text, "%s", path[0] == '-' ? "./" : "");
+    if (!path[strspn(path, plain)]) {
+        ph_append(context, text, "%s", path);
+        return;
+    }
+    ph_append(context, text, "'");
+    for (; *path; path++)
+        if (*path == '\'')
+            ph_append(context, text, "'\\''");
+        else
+            ph_append(context, text, "%c", *path);
+    ph_append(context, text, "'");
+}
+
+const char *cli_test_command_for(cli *c, const char *path)
+{
+    ph_text command = {0};
+    const char *rest = c->test;
+    for (const char *mark; (mark = strstr(rest, "{}")); rest = mark + 2) {
+        ph_append(&c->context, &command, "%.*s", (int)(mark - rest), rest);
+        append_quoted(&c->context, &command, path);
+    }
+    ph_append(&c->context, &command, "%s", rest);
+    /* With -o the command is expected to know where the file is. */
+    if (rest == c->test && !c->output) {
+        ph_append(&c->context, &command, " ");
+        append_quoted(&c->context, &command, path);
+    }
+    return command.items;
+}
+
+static _Noreturn void become_shell(const char *command, bool is_verbose, void (*on_interrupt)(int))
+{
+    (void)signal(SIGINT, on_interrupt);
+    (void)signal(SIGPIPE, SIG_DFL);
+    (void)signal(SIGXFSZ, SIG_DFL);
+    int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
+    dup2(nothing, STDIN_FILENO);
+    if (!is_verbose)
+        dup2(nothing, STDERR_FILENO);
+    /* Standard output is kept for the result. */
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+    execl("/bin/sh", "sh", "-c", command, (char *)NULL);
+    _exit(NOT_FOUND);
+}
+
+bool cli_test_passes(cli *c, const char *command)
+{
+    /* As in system(), Ctrl-C goes to the test alone, so that there is time to clean up. */
+    void (*on_interrupt)(int) = signal(SIGINT, SIG_IGN);
+    (void)signal(SIGCHLD, SIG_DFL);
+    pid_t child = fork();
+    if (child == 0)
+        become_shell(command, c->is_verbose, on_interrupt);
+    int status = 0;
+    int error = child < 0 || waitpid(child, &status, 0) < 0 ? errno : 0;
+    (void)signal(SIGINT, on_interrupt);
+
+    if (error)
+        ph_fail(&c->context, PH_NO_POSITION, "cannot run the test: %s", strerror(error));
+    int exit_status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+    if (exit_status == 128 + SIGINT)
+        ph_fail(&c->context, PH_NO_POSITION, "the test was interrupted");
+    if (exit_status == NOT_RUNNABLE || exit_status == NOT_FOUND)
+        ph_fail(&c->context, PH_NO_POSITION, "the shell cannot run the test (status %d): %s",
+                exit_status, command);
+    return exit_status == 0;
+}
