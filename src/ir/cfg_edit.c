@@ -105,6 +105,16 @@ ph_value *ph_phi_value_from(const ph_value *phi, const ph_block *predecessor)
     return NULL;
 }
 
+void ph_move_phi_edge(ph_value *phi, const ph_block *from, const ph_block *to, ph_value *value)
+{
+    for (uint32_t i = 0; i < phi->count; i++) {
+        if (ph_phi_edge(phi, i) == from->last) {
+            phi->operands[i] = value;
+            phi->operands[phi->count + i] = to->last;
+        }
+    }
+}
+
 /* Both phis name every old edge: the next PH_CFG drops those that lead elsewhere. */
 static void split_phi(ph_function *function, ph_value *phi, ph_block *gathering)
 {

@@ -30,4 +30,7 @@ ph_block *ph_gather_edges(ph_function *function, ph_block *target, ph_block *con
 /* Returns null if the phi has nothing for the block. */
 ph_value *ph_phi_value_from(const ph_value *phi, const ph_block *predecessor);
 
+/* What the phi had for `from` becomes `value`, for `to`. */
+void ph_move_phi_edge(ph_value *phi, const ph_block *from, const ph_block *to, ph_value *value);
+
 #endif

@@ -99,6 +99,7 @@ struct ph_function {
     bool dont_inline;
     /* It holds something unfamiliar, so its instructions are not to be copied. */
     bool has_pins;
+    bool has_new_parameters;
     bool is_removed;
     /* From ph_walk_call_graph(). The inliner keeps the count from falling below the truth. */
     bool is_recursive;

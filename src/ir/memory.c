@@ -45,6 +45,12 @@ bool ph_may_overlap(ph_value *a, ph_value *b)
     const ph_value *b_root = ph_pointer_root(b);
     if (a_root != b_root)
         return roots_may_overlap(a_root, b_root);
+    /* The elements of an array of buffers may be one buffer, seen at different offsets. */
+    if (ph_memory_of_root(a_root) != PH_MEMORY_PRIVATE &&
+        a_root->type->element->kind == PH_TYPE_ARRAY &&
+        (a->count < 2 || b->count < 2 || a->operands[0] != a_root ||
+         a->operands[1] != b->operands[1]))
+        return true;
     return a->op != PH_OP_ACCESS || b->op != PH_OP_ACCESS ||
            ph_resolve(a->operands[0]) != ph_resolve(b->operands[0]) || !indices_differ(a, b);
 }

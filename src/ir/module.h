@@ -27,7 +27,7 @@ struct ph_module {
 
     const ph_type *void_type, *bool_type, *path_type;
     uint32_t type_count;
-    ph_table numeric_types, local_pointer_types, constants, locations;
+    ph_table numeric_types, pointer_types, constants, locations;
 
     /* What the target asks of the passes. */
 
@@ -43,6 +43,8 @@ struct ph_module {
     /* The address spaces of functions' variables, and of those that last for one run of an entry
      * point and are seen by nothing else. */
     uint32_t local_space, private_space;
+    /* That of read-only buffers, which can be indexed as freely as a local variable. */
+    uint32_t uniform_space;
     /* Operators that the target cannot write, and so no rewrite may create. */
     bool unavailable[PH_OP_COUNT];
 

@@ -60,26 +60,37 @@ const ph_type *ph_type_with_sign(ph_module *module, const ph_type *type, bool is
     return numeric_type(module, (numeric_key){PH_TYPE_INT, type->width, type->lanes, is_signed});
 }
 
-void ph_register_pointer_type(ph_module *module, ph_type *pointer)
+static uint64_t pointer_key(uint32_t space, const ph_type *pointee)
 {
-    if (pointer->space == module->local_space &&
-        !ph_table_get(&module->local_pointer_types, pointer->element->index))
-        ph_table_add(module->context, &module->local_pointer_types, pointer->element->index,
-                     pointer);
+    return (uint64_t)space << 32 | pointee->index;
 }
 
-const ph_type *ph_local_pointer_type(ph_module *module, const ph_type *pointee)
+void ph_register_pointer_type(ph_module *module, ph_type *pointer)
 {
-    const ph_type *known = ph_table_get(&module->local_pointer_types, pointee->index);
+    uint64_t key = pointer_key(pointer->space, pointer->element);
+    if (!ph_table_get(&module->pointer_types, key))
+        ph_table_add(module->context, &module->pointer_types, key, pointer);
+}
+
+const ph_type *ph_pointer_type_like(ph_module *module, const ph_type *model, const ph_type *pointee)
+{
+    const ph_type *known = ph_table_get(&module->pointer_types, pointer_key(model->space, pointee));
     if (known)
         return known;
     ph_type *pointer = ph_new_type(module, PH_TYPE_POINTER);
     pointer->element = pointee;
-    pointer->space = module->local_space;
-    pointer->memory = PH_MEMORY_PRIVATE;
-    pointer->unmergeable = true;
+    pointer->space = model->space;
+    pointer->memory = model->memory;
+    pointer->unmergeable = model->unmergeable;
     ph_register_pointer_type(module, pointer);
     return pointer;
+}
+
+const ph_type *ph_local_pointer_type(ph_module *module, const ph_type *pointee)
+{
+    ph_type model = {
+        .space = module->local_space, .memory = PH_MEMORY_PRIVATE, .unmergeable = true};
+    return ph_pointer_type_like(module, &model, pointee);
 }
 
 const ph_type *ph_path_type(const ph_type *type, const uint32_t *indices, uint32_t length)

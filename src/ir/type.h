@@ -62,9 +62,12 @@ const ph_type *ph_vector_type(ph_module *module, const ph_type *element, unsigne
 const ph_type *ph_type_with_sign(ph_module *module, const ph_type *type, bool is_signed);
 /* A distinct type, for the caller to fill in. */
 ph_type *ph_new_type(ph_module *module, ph_type_kind kind);
-/* Makes a filled-in pointer type the one that ph_local_pointer_type() returns, if it is the first.
+/* Makes a filled-in pointer type the one that the next two return, if it is the first of its kind.
  */
 void ph_register_pointer_type(ph_module *module, ph_type *pointer);
+/* A pointer into the same memory as `model`. */
+const ph_type *ph_pointer_type_like(ph_module *module, const ph_type *model,
+                                    const ph_type *pointee);
 /* A pointer into a function's own variables. */
 const ph_type *ph_local_pointer_type(ph_module *module, const ph_type *pointee);
 

@@ -67,9 +67,19 @@ static bool must_keep_branch(const ph_function *function, const ph_block *block)
            (block->header.kind != PH_PLAIN && !block->header.merge);
 }
 
+/* A loop around such a read may be waiting for another invocation. */
+static bool sees_others(const ph_value *value)
+{
+    return value->op == PH_OP_LOAD ? ph_memory_of(value->operands[0]) <= PH_MEMORY_SHARED
+                                   : value->flags & PH_READS;
+}
+
 static void find_effects(marker *m, ph_block *block)
 {
+    ph_block *loop = ph_repeats(block) ? block : block->loop;
     PH_EACH_VALUE (value, block) {
+        if (loop && sees_others(value))
+            need_construct(m, loop);
         if (!ph_has_effect(value))
             continue;
         ph_value *root =

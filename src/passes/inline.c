@@ -3,8 +3,10 @@
 #include "ir/cfg_edit.h"
 #include "ir/constant.h"
 #include "ir/copy.h"
+#include "ir/memory.h"
 #include "passes/merge_returns.h"
 #include "passes/pass.h"
+#include "passes/size.h"
 
 #include <inttypes.h>
 
@@ -65,6 +67,25 @@ static bool fits_limits(const inliner *in, call_site site, uint32_t nesting)
         return false;
     }
     return true;
+}
+
+/* Each call saves its own words, and all of them together the function's. */
+static bool saves_bytes(const ph_value *call)
+{
+    enum { FUNCTION_WORDS = 14, PARAMETER_WORDS = 3, VARIABLE_WORDS = 11 };
+    const ph_function *callee = call->callee;
+    uint64_t copies = callee->call_count - !callee->is_exported;
+    uint64_t call_words = ph_words_in_value(call);
+    /* What is passed through a variable is also stored and loaded. */
+    for (uint32_t i = 0; i < call->count; i++)
+        call_words += ph_is_local_variable(call->operands[i]) ? VARIABLE_WORDS : 0;
+    uint64_t saved = callee->call_count * call_words;
+    if (!callee->is_exported)
+        saved += FUNCTION_WORDS + PARAMETER_WORDS * (uint64_t)call->count;
+    /* The first label and the return go too. */
+    uint64_t allowed = copies ? saved / copies + 4 : UINT64_MAX;
+    return !copies ||
+           ph_words_in_blocks(callee->blocks.items, callee->blocks.count, allowed) <= allowed;
 }
 
 /* A non-uniform resource must stay marked as one when its parameter or call is gone. */
@@ -151,8 +172,12 @@ static bool inline_call(inliner *in, call_site site)
     ph_function *callee = call->callee;
     ph_module *module = callee->module;
     if (!callee->entry || callee->dont_inline || callee->has_pins || callee->is_recursive ||
-        callee == in->caller || (call->flags & PH_PINNED) || !fits_limits(in, site, 0) ||
-        !ph_merge_returns(callee))
+        callee == in->caller || (call->flags & PH_PINNED))
+        return false;
+    ph_require(callee, PH_CFG);
+    if (in->optimizer->selection->for_size && !saves_bytes(call))
+        return false;
+    if (!fits_limits(in, site, 0) || !ph_merge_returns(callee))
         return false;
 
     ph_require(callee, PH_CONSTRUCTS | PH_USES);

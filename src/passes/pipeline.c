@@ -4,27 +4,65 @@
 
 /* Ordinary code settles in three or four rounds. Each level of a nest of unrolled loops takes one
  * more. */
-enum { MOST_ROUNDS = 24 };
+enum { MOST_ROUNDS = 24, MOST_CALL_ROUNDS = 6 };
 
-static const ph_pass_id round_order[] = {
-    PH_PASS_SSA,         PH_PASS_SIMPLIFY,      PH_PASS_DEAD_CODE, PH_PASS_MERGE_BLOCKS,
-    PH_PASS_INVARIANCE,  PH_PASS_IF_CONVERSION, PH_PASS_SCCP,      PH_PASS_UNROLL,
-    PH_PASS_DEAD_STORES, PH_PASS_DEAD_LANES,
+#define ON(id) ((uint64_t)1 << PH_PASS_##id)
+#define EVERY_PASS UINT64_MAX
+#define CLEAN_UP (ON(SIMPLIFY) | ON(DEAD_CODE) | ON(MERGE_BLOCKS))
+#define BRANCH_WORK (ON(MERGE_BLOCKS) | ON(COMMON_CODE) | ON(IF_CONVERSION) | ON(UNROLL))
+_Static_assert(PH_PASS_COUNT <= 64, "a set of passes is one word");
+
+/* One round, and for each pass those that may find more to do after it has changed something. */
+static const struct {
+    ph_pass_id pass;
+    uint64_t wakes;
+} round_order[] = {
+    {PH_PASS_SSA, EVERY_PASS & ~ON(SSA)},
+    {PH_PASS_SIMPLIFY, EVERY_PASS},
+    {PH_PASS_DEAD_CODE, BRANCH_WORK | ON(SSA) | ON(DEAD_STORES) | ON(DEAD_LANES)},
+    {PH_PASS_MERGE_BLOCKS, BRANCH_WORK | ON(SIMPLIFY) | ON(THREAD_JUMPS) | ON(DEAD_STORES)},
+    {PH_PASS_INVARIANCE, ON(SIMPLIFY)},
+    {PH_PASS_UNROLL, EVERY_PASS},
+    {PH_PASS_THREAD_JUMPS, CLEAN_UP},
+    {PH_PASS_COMMON_CODE, CLEAN_UP | BRANCH_WORK},
+    {PH_PASS_IF_CONVERSION, CLEAN_UP | BRANCH_WORK},
+    {PH_PASS_SCCP, CLEAN_UP | ON(UNROLL)},
+    {PH_PASS_FORWARD_ARRAYS, CLEAN_UP | ON(SSA)},
+    {PH_PASS_DEAD_STORES, ON(DEAD_CODE)},
+    {PH_PASS_DEAD_LANES, ON(SIMPLIFY) | ON(DEAD_CODE)},
 };
 
-/* Goes round until every pass has seen the function as it is. */
 static void optimize_function(ph_optimizer *optimizer, ph_function *function)
 {
-    const size_t length = PH_COUNT_OF(round_order);
-    size_t unchanged = 0;
-    for (size_t step = 0; unchanged < length && step < MOST_ROUNDS * length; step++)
-        unchanged =
-            ph_run_pass(optimizer, round_order[step % length], function) ? 0 : unchanged + 1;
+    uint64_t awake = EVERY_PASS;
+    for (unsigned round = 0; round < MOST_ROUNDS; round++) {
+        bool changed = false;
+        for (size_t i = 0; i < PH_COUNT_OF(round_order); i++) {
+            uint64_t self = (uint64_t)1 << round_order[i].pass;
+            if (!(awake & self))
+                continue;
+            awake &= ~self;
+            if (ph_run_pass(optimizer, round_order[i].pass, function)) {
+                awake |= round_order[i].wakes;
+                changed = true;
+            }
+        }
+        if (!changed)
+            break;
+    }
 }
 
 static bool can_run(const ph_function *function)
 {
     return function->entry && (function->is_exported || function->call_count);
+}
+
+static void report_recursion(ph_module *module)
+{
+    for (uint32_t i = 0; i < module->functions.count; i++)
+        if (module->functions.items[i]->is_recursive)
+            ph_remark(module->context, module->functions.items[i]->origin,
+                      "this function is recursive, so calls to it are not inlined");
 }
 
 static void inline_everything(ph_optimizer *optimizer)
@@ -36,9 +74,6 @@ static void inline_everything(ph_optimizer *optimizer)
      * down, so that a long chain of calls is copied once and not once for each link. */
     for (uint32_t i = 0; i < order.count; i++) {
         ph_function *function = order.items[i];
-        if (function->is_recursive)
-            ph_remark(optimizer->module->context, function->origin,
-                      "this function is recursive, so calls to it are not inlined");
         if (function->entry && function->call_count > 1) {
             ph_run_pass(optimizer, PH_PASS_INLINE, function);
             optimize_function(optimizer, function);
@@ -50,23 +85,49 @@ static void inline_everything(ph_optimizer *optimizer)
             ph_run_pass(optimizer, PH_PASS_INLINE, order.items[i]);
 }
 
+static void optimize_functions(ph_optimizer *optimizer)
+{
+    const ph_module *module = optimizer->module;
+    for (uint32_t i = 0; i < module->functions.count; i++)
+        if (module->functions.items[i]->entry)
+            optimize_function(optimizer, module->functions.items[i]);
+}
+
+/* Returns whether calls remain. */
+static bool optimize_calls(ph_optimizer *optimizer)
+{
+    ph_module *module = optimizer->module;
+    if (ph_is_on(optimizer, PH_PASS_INLINE))
+        inline_everything(optimizer);
+    ph_run_module_pass(optimizer, PH_PASS_PRIVATE_TO_LOCAL);
+    optimize_functions(optimizer);
+
+    uint32_t bodies = 0;
+    for (uint32_t i = 0; i < module->functions.count; i++)
+        bodies += module->functions.items[i]->entry && !module->functions.items[i]->is_exported;
+    return bodies > 0;
+}
+
 void ph_optimize(ph_module *module, const ph_selection *selection)
 {
     ph_optimizer optimizer = ph_start_optimizing(module, selection);
     ph_arena_mark mark = ph_arena_save(&module->scratch);
+    ph_run_module_pass(&optimizer, PH_PASS_DEAD_FUNCTIONS);
 
-    ph_run_module_pass(&optimizer, PH_PASS_DEAD_FUNCTIONS);
-    if (ph_is_on(&optimizer, PH_PASS_INLINE))
-        inline_everything(&optimizer);
-    ph_run_module_pass(&optimizer, PH_PASS_PRIVATE_TO_LOCAL);
-    for (uint32_t i = 0; i < module->functions.count; i++) {
-        ph_function *function = module->functions.items[i];
-        if (function->entry) {
-            optimize_function(&optimizer, function);
-            ph_run_pass(&optimizer, PH_PASS_TIGHTEN_LOOPS, function);
-        }
+    /* Where calls stay, simpler arguments and smaller bodies can make more of them worth inlining.
+     */
+    for (unsigned round = 1; optimize_calls(&optimizer); round++) {
+        bool changed = ph_run_module_pass(&optimizer, PH_PASS_DEAD_FUNCTIONS);
+        if (round == MOST_CALL_ROUNDS)
+            break;
+        changed |= ph_run_module_pass(&optimizer, PH_PASS_ARGUMENTS);
+        if (!changed && !(selection->for_size && round == 1))
+            break;
     }
-    ph_run_module_pass(&optimizer, PH_PASS_DEAD_FUNCTIONS);
+    for (uint32_t i = 0; i < module->functions.count; i++)
+        if (module->functions.items[i]->entry)
+            ph_run_pass(&optimizer, PH_PASS_TIGHTEN_LOOPS, module->functions.items[i]);
     ph_run_module_pass(&optimizer, PH_PASS_DEAD_GLOBALS);
+    report_recursion(module);
     ph_arena_restore(&module->scratch, mark);
 }

@@ -4,6 +4,7 @@
 #include "ir/cfg_edit.h"
 #include "ir/copy.h"
 #include "passes/pass.h"
+#include "passes/size.h"
 #include "passes/trip_count.h"
 
 #include <inttypes.h>
@@ -49,6 +50,17 @@ static uint64_t size_of(const ph_function *function, const ph_block *header)
     return size;
 }
 
+static bool saves_bytes(const ph_function *function, const plan *found)
+{
+    /* The labels, branches, counter and test of a usual loop. */
+    enum { LOOP_WORDS = 38 };
+    const ph_block *header = found->loop.header;
+    uint64_t words = ph_words_in_blocks(&function->blocks.items[header->index],
+                                        header->header.merge->index - header->index, UINT64_MAX);
+    uint64_t copies = found->trips + (found->loop.test == found->loop.latch);
+    return words <= LOOP_WORDS || copies * (words - LOOP_WORDS) <= words;
+}
+
 static bool plan_unrolling(ph_optimizer *optimizer, ph_function *function, ph_block *header,
                            plan *found)
 {
@@ -57,6 +69,9 @@ static bool plan_unrolling(ph_optimizer *optimizer, ph_function *function, ph_bl
     ph_trip_result result =
         ph_count_trips(optimizer->module, &found->loop, MOST_TRIPS, &found->trips);
     if (result == PH_TRIPS_UNKNOWN)
+        return false;
+    if (optimizer->selection->for_size &&
+        (result != PH_TRIPS_KNOWN || !saves_bytes(function, found)))
         return false;
     uint64_t growth = found->trips * size_of(function, header);
     if (result == PH_TRIPS_KNOWN && growth <= optimizer->growth_left) {

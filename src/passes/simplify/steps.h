@@ -5,7 +5,7 @@
 #ifndef PH_PASSES_SIMPLIFY_STEPS_H
 #define PH_PASSES_SIMPLIFY_STEPS_H
 
-#include "ir/function.h"
+#include "passes/value_table.h"
 
 /* Copies, and moves that involve an undefined value. */
 ph_value *ph_fold_move(ph_function *function, ph_value *value);
@@ -16,16 +16,6 @@ ph_value *ph_combine_parts(ph_function *function, ph_value *value, bool *rewritt
 /* Simplifies the block's terminator, and returns whether it did. Only ever removes edges, and
  * keeps `merge_of` and `continue_of` true. */
 bool ph_fold_terminator(ph_function *function, ph_block *block);
-
-/* Values that have been seen, in a walk of `tree_order`. */
-typedef struct {
-    ph_value **slots;
-    uint32_t mask, room;
-} ph_value_table;
-
-ph_value_table ph_new_value_table(ph_function *function);
-/* An equal value that dominates this one; or this one, which is then remembered. */
-ph_value *ph_number_value(ph_value_table *numbering, ph_value *value);
 
 enum { PH_PRIVATE_REGION, PH_BUFFER_REGION, PH_REGION_COUNT };
 

@@ -270,7 +270,8 @@ static void lift_variable(spv_lifter *l, const ph_type *type)
         (l->operands.count && l->operands.items[0]->index) ||
         !try_result(l, (ph_value){.op = PH_OP_VARIABLE, .type = type}))
         SPV_FAIL(l->binary, l->instruction, "a local variable has the wrong type or initializer");
-    id->value->memory = id->traits & SPV_IS_VOLATILE ? PH_MEMORY_VOLATILE : PH_MEMORY_PRIVATE;
+    uint32_t traits = id->traits | spv_find(l->binary, l->instruction[1])->traits;
+    id->value->memory = traits & SPV_IS_VOLATILE ? PH_MEMORY_VOLATILE : PH_MEMORY_PRIVATE;
 }
 
 static bool lift_call(spv_lifter *l, const ph_type *type)

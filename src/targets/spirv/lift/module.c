@@ -11,6 +11,7 @@ static void describe_target(const spv_binary *binary, ph_module *module)
     module->can_choose_aggregates = binary->version >= SPV_VERSION_1_4;
     module->local_space = SpvStorageClassFunction;
     module->private_space = SpvStorageClassPrivate;
+    module->uniform_space = SpvStorageClassUniform;
     for (unsigned op = 0; op < PH_OP_COUNT; op++)
         module->unavailable[op] = is_kernel && spv_glsl_number_for(op);
     /* These need a capability, or are for 32 bits only. */

@@ -174,8 +174,10 @@ void spv_write_function(spv_writer *w, ph_function *function)
     spv_plan_blocks(w);
 
     const uint32_t *declaration = spv_at_position(w->binary, function->origin);
-    spv_use_mentions(w, declaration);
-    spv_copy(w, &w->code, declaration);
+    uint32_t signature = function->has_new_parameters ? spv_function_type_id(w, function)
+                                                      : spv_use(w, declaration[4]);
+    SPV_EMIT(w, &w->code, SpvOpFunction, spv_use(w, declaration[1]), spv_use(w, declaration[2]),
+             declaration[3], signature);
     for (uint32_t i = 0; i < function->parameter_count; i++) {
         const ph_value *parameter = function->parameters[i];
         uint32_t type = spv_type_id(w, parameter->type);

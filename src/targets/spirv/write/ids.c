@@ -69,6 +69,9 @@ void spv_use_mentions(spv_writer *w, const uint32_t *instruction)
     const uint8_t *roles = w->binary->roles;
     spv_examine(w->binary, instruction);
     uint32_t weak = spv_weak_operand(w->binary, instruction);
+    if (spv_opcode(instruction) == SpvOpFunction &&
+        spv_find(w->binary, instruction[2])->function->has_new_parameters)
+        weak = 4; /* the old type */
     for (uint32_t word = 1; word < spv_length(instruction); word++) {
         if (roles[word] == SPV_LITERAL || word == weak)
             continue;
@@ -101,6 +104,44 @@ uint32_t spv_type_id(spv_writer *w, const ph_type *type)
         SPV_EMIT(w, out, type->kind == PH_TYPE_BOOL ? SpvOpTypeBool : SpvOpTypeVoid, id);
     spv_set_type_id(w->program, type, id);
     return id;
+}
+
+static uint64_t hash_signature(const uint32_t *type)
+{
+    uint64_t hash = 0;
+    for (uint32_t word = 2; word < spv_length(type); word++)
+        hash = ph_hash(hash, type[word]);
+    return hash;
+}
+
+static void index_function_types(spv_writer *w)
+{
+    SPV_EACH_INSTRUCTION (type, w->binary, w->binary->globals_start, w->binary->globals_end)
+        if (spv_opcode(type) == SpvOpTypeFunction)
+            ph_table_add(w->context, &w->function_types, hash_signature(type), (void *)type);
+}
+
+uint32_t spv_function_type_id(spv_writer *w, const ph_function *function)
+{
+    uint32_t length = 3 + function->parameter_count;
+    uint32_t *type = PH_RAW_ARRAY(&w->module->arena, uint32_t, length);
+    type[0] = length << 16 | SpvOpTypeFunction;
+    type[2] = spv_type_id(w, function->return_type);
+    for (uint32_t i = 0; i < function->parameter_count; i++)
+        type[3 + i] = spv_type_id(w, function->parameters[i]->type);
+
+    if (w->function_types.count == 0)
+        index_function_types(w);
+    uint64_t hash = hash_signature(type);
+    PH_EACH_MATCH (slot, &w->function_types, hash) {
+        const uint32_t *known = slot->item;
+        if (known[0] == type[0] && memcmp(known + 2, type + 2, (length - 2) * sizeof *type) == 0)
+            return spv_use(w, known[1]);
+    }
+    type[1] = spv_fresh_id(w);
+    spv_copy(w, &w->new_globals, type);
+    ph_table_add(w->context, &w->function_types, hash, type);
+    return type[1];
 }
 
 void spv_put_number(spv_writer *w, ph_words *out, uint64_t bits, const ph_type *type)

@@ -35,6 +35,8 @@ typedef struct {
     uint32_t new_glsl_set;
     /* The DebugInlinedAt of each location. */
     ph_table call_site_ids;
+    /* Every OpTypeFunction, by its operands; empty until a function needs a new one. */
+    ph_table function_types;
 
     /* For the function being written. */
     ph_function *function;
@@ -74,6 +76,7 @@ void spv_use_mentions(spv_writer *w, const uint32_t *instruction);
 
 /* These add a definition if there is none yet. */
 uint32_t spv_type_id(spv_writer *w, const ph_type *type);
+uint32_t spv_function_type_id(spv_writer *w, const ph_function *function);
 uint32_t spv_constant_id(spv_writer *w, const ph_value *value, const ph_type *type);
 uint32_t spv_uint_id(spv_writer *w, uint32_t number);
 /* The literal words of a number, as OpConstant and OpSwitch have them. */

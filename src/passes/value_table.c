@@ -1,5 +1,6 @@
+#include "passes/value_table.h"
+
 #include "ir/analysis.h"
-#include "passes/simplify/steps.h"
 
 ph_value_table ph_new_value_table(ph_function *function)
 {
@@ -33,7 +34,7 @@ static bool same_operands(const ph_value *a, const ph_value *b)
     return true;
 }
 
-static bool same_computation(const ph_value *a, const ph_value *b)
+bool ph_same_computation(const ph_value *a, const ph_value *b)
 {
     /* The sign of a relaxed integer says how its 16 bits are extended. */
     bool same_type = a->flags & PH_RELAXED ? a->type == b->type : ph_same_shape(a->type, b->type);
@@ -59,7 +60,7 @@ ph_value *ph_number_value(ph_value_table *numbering, ph_value *value)
             }
             return value;
         }
-        if (same_computation(*slot, value)) {
+        if (ph_same_computation(*slot, value)) {
             /* The walk never comes back under a block that it has left. */
             if (!reaches(*slot, value))
                 *slot = value;
