@@ -78,6 +78,8 @@ static void find_effects(marker *m, ph_block *block)
 {
     ph_block *loop = ph_repeats(block) ? block : block->loop;
     PH_EACH_VALUE (value, block) {
+        if (value->op == PH_OP_VARIABLE)
+            m->next_store[value->index] = NULL;
         if (loop && sees_others(value))
             need_construct(m, loop);
         if (!ph_has_effect(value))
@@ -123,7 +125,7 @@ bool ph_remove_dead_code(ph_optimizer *optimizer, ph_function *function)
     ph_arena *scratch = &optimizer->module->scratch;
     marker m = {.function = function,
                 .is_needed = PH_NEW_ARRAY(scratch, bool, function->value_limit),
-                .next_store = PH_NEW_ARRAY(scratch, ph_value *, function->value_limit),
+                .next_store = PH_RAW_ARRAY(scratch, ph_value *, function->value_limit),
                 .is_entered = PH_NEW_ARRAY(scratch, bool, function->blocks.count),
                 .pending = PH_RAW_ARRAY(scratch, ph_value *, function->value_limit)};
     PH_EACH_BLOCK (block, function)

@@ -55,6 +55,10 @@ bool spv_is_familiar_extension(const char *name)
     return false;
 }
 
+/* One more than the role of each letter that stands for a single word. */
+static const uint8_t plain_roles[UINT8_MAX + 1] = {
+    ['T'] = SPV_RESULT_TYPE + 1, ['R'] = SPV_RESULT + 1, ['i'] = SPV_ID + 1, ['l'] = SPV_LITERAL + 1};
+
 typedef struct {
     const uint32_t *words;
     uint8_t *roles;
@@ -110,24 +114,40 @@ static spv_fit scan(scanner *s, const char *operands)
         may_end &= !repeated;
 
         spv_fit fit = SPV_FAMILIAR;
-        switch (*operands) {
-        case 'T': s->roles[s->at++] = SPV_RESULT_TYPE; break;
-        case 'R': s->roles[s->at++] = SPV_RESULT; break;
-        case 'i': s->roles[s->at++] = SPV_ID; break;
-        case 'l': s->roles[s->at++] = SPV_LITERAL; break;
-        case 's': fit = scan_string(s); break;
-        default: fit = scan_enumeration(s, *operands); break;
-        }
+        if (plain_roles[(uint8_t)*operands])
+            s->roles[s->at++] = plain_roles[(uint8_t)*operands] - 1;
+        else
+            fit = *operands == 's' ? scan_string(s) : scan_enumeration(s, *operands);
         if (fit != SPV_FAMILIAR)
             return fit;
     }
 }
 
+/* The quick way through most instructions. Returns the first word that it leaves to scan(). */
+static uint32_t scan_plain_words(const char **operands, uint8_t *roles, uint32_t length)
+{
+    const char *letter = *operands;
+    uint32_t at = 1;
+    for (; at < length && plain_roles[(uint8_t)*letter]; letter++)
+        roles[at++] = plain_roles[(uint8_t)*letter] - 1;
+    if (letter[0] == '*' && plain_roles[(uint8_t)letter[1]] && !letter[2])
+        while (at < length)
+            roles[at++] = plain_roles[(uint8_t)letter[1]] - 1;
+    *operands = letter;
+    return at;
+}
+
 spv_fit spv_assign_roles(const uint32_t *instruction, uint8_t *roles)
 {
-    scanner s = {instruction, roles, 1, spv_length(instruction)};
+    uint32_t length = spv_length(instruction);
+    const char *operands = operands_of_opcode(spv_opcode(instruction));
     roles[0] = SPV_LITERAL;
-    spv_fit fit = scan(&s, operands_of_opcode(spv_opcode(instruction)));
+    uint32_t at = operands ? scan_plain_words(&operands, roles, length) : 1;
+    if (at == length && operands && (!*operands || *operands == '?' || *operands == '*'))
+        return SPV_FAMILIAR;
+
+    scanner s = {instruction, roles, at, length};
+    spv_fit fit = scan(&s, operands);
     /* A later revision may add operands to an instruction. */
     if (fit == SPV_FAMILIAR && s.at < s.length)
         fit = SPV_UNFAMILIAR;
