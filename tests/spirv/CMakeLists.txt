@@ -42,6 +42,10 @@ function(add_case_tests group folder)
 endfunction()
 
 add_case_tests(cases "${CMAKE_CURRENT_SOURCE_DIR}/cases")
+add_spirv_test(pass-flags check_pass_flags.py pinhole-checked ${runner}
+               "${CMAKE_CURRENT_SOURCE_DIR}/cases")
+add_spirv_test(unfamiliar check_unfamiliar.py pinhole-checked)
+add_spirv_test(limits check_limits.py pinhole)
 
 foreach(group folds cases corpus)
     set(folder "${shared}/spirv/${group}")
@@ -63,3 +67,4 @@ add_spirv_test(generated-checked check_differential.py pinhole-checked
 add_spirv_test(planted-faults check_faults.py pinhole ${runner})
 add_spirv_test(damage check_damage.py pinhole-checked --keep "${failures}" "${examples}")
 add_spirv_test(encodings check_encodings.py pinhole-checked "${examples}")
+add_spirv_test(control-flow check_control_flow.py pinhole-checked --keep "${failures}")

@@ -4,12 +4,14 @@ A header is a comment line (`;` or `//`) of one of these forms:
 
   env: E                    the target environment; required
   flags: F...               more flags for pinhole
+  compile: F...             more flags for glslangValidator or spirv-as
   validate: F...            more flags for spirv-val
   input: W...               the first words at set 0, binding 0; the rest are 0
   expect-output: W...       the first words at binding 1 after one workgroup, bit for bit
   expect-same-output        all of binding 1 is the same before and after, and not all zero
   expect-absent: Op...      none of these opcodes is in any function
   expect-count: Op N        the functions hold exactly N of this opcode
+  expect-decorated: Op D    this opcode is in some function, and every result of it has decoration D
   expect-undecorated: Op D  no result of this opcode has decoration D
   expect-remark: TEXT       a remark contains TEXT; with no such header there must be none
   expect-cpu-seconds: S     for benchmarks; ignored here
@@ -28,11 +30,12 @@ from harness import binary, listing, tools
 from harness.device import BUFFER_WORDS, Device, require_same
 from harness.script import Failure, absolute_path, option_parser, run_test
 
-HEADER = re.compile(r"^\s*(?:;|//)\s*(env:|flags:|validate:|input:|expect-[\w-]+:?)(.*)$", re.M)
+HEADER = re.compile(r"^\s*(?:;|//)\s*((?:env|flags|compile|validate|input):|expect-[\w-]+:?)(.*)$",
+                    re.M)
 CHECK_LINE = re.compile(r"\bCHECK[-\w{}]*:")
 EXPECTATIONS = {"expect-output", "expect-same-output", "expect-absent", "expect-count",
-                "expect-undecorated", "expect-remark"}
-SETTINGS = {"env", "flags", "validate", "input", "expect-cpu-seconds"}
+                "expect-decorated", "expect-undecorated", "expect-remark"}
+SETTINGS = {"env", "flags", "compile", "validate", "input", "expect-cpu-seconds"}
 OUTPUT_HEADERS = {"expect-output", "expect-same-output"}
 
 
@@ -92,13 +95,23 @@ def check_instructions(case: Case, optimized: Path) -> None:
         require_opcode(opcode)
         if counts[opcode] != int(count):
             raise Failure(f"expected {count} of {opcode}, found {counts[opcode]}")
+    check_decorations(case, module)
+
+
+def check_decorations(case: Case, module: list[listing.Instruction]) -> None:
     decorations = listing.decorations_by_id(module)
-    for opcode, name in map(str.split, case.lines("expect-undecorated")):
+
+    def which_have(opcode: str, name: str) -> list[bool]:
         require_opcode(opcode)
-        for each in module:
-            if each.opcode == opcode and any(decoration[0] == name
-                                             for decoration in decorations.get(each.result, [])):
-                raise Failure(f"an {opcode} is decorated {name}")
+        return [any(decoration[0] == name for decoration in decorations.get(each.result, []))
+                for each in module if each.opcode == opcode]
+
+    for opcode, name in map(str.split, case.lines("expect-decorated")):
+        if set(which_have(opcode, name)) != {True}:
+            raise Failure(f"an {opcode} is not decorated {name}, or there is none")
+    for opcode, name in map(str.split, case.lines("expect-undecorated")):
+        if any(which_have(opcode, name)):
+            raise Failure(f"an {opcode} is decorated {name}")
 
 
 def check_output(case: Case, device: Device, original: Path, optimized: Path) -> None:
@@ -113,22 +126,33 @@ def check_output(case: Case, device: Device, original: Path, optimized: Path) ->
         require_same(before, actual)
 
 
-def check_case(case: Case, pinhole: Path, runner: Path | None, folder: Path) -> None:
-    original, optimized = folder / "in.spv", folder / "out.spv"
-    validator_flags = ["--target-env", case.env, *case.words("validate")]
+def validator_flags(case: Case) -> list[str]:
+    return ["--target-env", case.env, *case.words("validate")]
+
+
+def build(case: Case, original: Path) -> None:
     try:
-        tools.build(case.source, case.env, original)
-        tools.validate(original, validator_flags)
+        tools.build(case.source, case.env, original, case.words("compile"))
+        tools.validate(original, validator_flags(case))
     except Failure as failure:
         raise tools.unusable_input(failure, tools.builder_of(case.source), "spirv-val") from None
+
+
+def check_code(case: Case, optimized: Path) -> None:
+    check_instructions(case, optimized)
+    if case.has_check_lines:
+        tools.run_checked([tools.find("FileCheck", "FileCheck-14"), case.source],
+                          stdin=tools.disassemble(optimized))
+
+
+def check_case(case: Case, pinhole: Path, runner: Path | None, folder: Path) -> None:
+    original, optimized = folder / "in.spv", folder / "out.spv"
+    build(case, original)
     remarks = tools.optimize(pinhole, original, optimized, case.words("flags"))
     try:
-        tools.validate(optimized, validator_flags)
+        tools.validate(optimized, validator_flags(case))
         check_remarks(case, remarks)
-        check_instructions(case, optimized)
-        if case.has_check_lines:
-            tools.run_checked([tools.find("FileCheck", "FileCheck-14"), case.source],
-                              stdin=tools.disassemble(optimized))
+        check_code(case, optimized)
         if case.keys & OUTPUT_HEADERS:
             with Device(runner) as device:
                 check_output(case, device, original, optimized)

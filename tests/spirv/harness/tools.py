@@ -77,8 +77,8 @@ def builder_of(source: Path) -> str:
     return "spirv-as" if source.suffix == ".spvasm" else "glslangValidator"
 
 
-def build(source: Path, env: str, module: Path) -> None:
-    run_checked([find(builder_of(source)), "--target-env", env, source, "-o", module])
+def build(source: Path, env: str, module: Path, flags: Sequence[str] = ()) -> None:
+    run_checked([find(builder_of(source)), "--target-env", env, *flags, source, "-o", module])
 
 
 def compile_together(sources: Sequence[Path], env: str, flags: Sequence[str] = ()) -> None:
