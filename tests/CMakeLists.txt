@@ -8,5 +8,6 @@ foreach(source IN LISTS unit_tests)
     add_test(NAME unit/${name} COMMAND test-${name})
 endforeach()
 
+add_subdirectory(cli)
 add_subdirectory(prove)
 add_subdirectory(spirv)

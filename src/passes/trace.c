@@ -23,9 +23,13 @@ ph_position ph_position_near(const ph_function *function, const ph_value *value)
 {
     /* A new instruction stands just before the one that it was made for. */
     const ph_value *at = value;
-    for (unsigned steps = 0; at && at->block && steps < FARTHEST_NEIGHBOUR; steps++, at = at->next)
+    for (unsigned steps = 0; steps < FARTHEST_NEIGHBOUR; steps++) {
         if (at->origin != PH_NO_POSITION)
             return at->origin;
+        if (!at->block || !at->next)
+            break;
+        at = at->next;
+    }
     return value->block && value->block->origin != PH_NO_POSITION ? value->block->origin
                                                                   : function->origin;
 }

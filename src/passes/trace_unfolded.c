@@ -24,7 +24,7 @@ typedef struct {
 static void say_sealed(explainer *e, ph_flags hidden)
 {
     SAY(e, hidden & PH_PINNED
-               ? "an instruction is pinned, since an unknown instruction may refer to it"
+               ? "an instruction is pinned: it is unknown, or an unknown one may refer to it"
                : "an instruction is sealed by a decoration or a mode that forbids rewriting it");
 }
 
@@ -113,6 +113,13 @@ static void explain_rules(explainer *e, ph_value *value)
 
 static void explain(explainer *e, ph_value *value)
 {
+    /* The target kept it from the core, so there is no telling which rules would have matched. */
+    if (value->op == PH_OP_OPAQUE && e->hidden[value->index] & PH_SEALED) {
+        say_sealed(e, e->hidden[value->index]);
+        note(e, NULL, PH_PASS_SIMPLIFY, value);
+    }
+    if (!ph_operators[value->op].weight)
+        return;
     bool is_constant = ph_is_on(e->optimizer, PH_PASS_CONSTANT_FOLDING);
     for (uint32_t i = 0; i < value->count; i++)
         is_constant &= ph_is_constant(value->operands[i]);
@@ -136,8 +143,7 @@ void ph_trace_unfolded(ph_optimizer *optimizer, ph_function *function)
     }
     PH_EACH_BLOCK (block, function)
         PH_EACH_VALUE (value, block)
-            if (ph_operators[value->op].weight)
-                explain(&e, value);
+            explain(&e, value);
     PH_EACH_BLOCK (block, function)
         PH_EACH_VALUE (value, block)
             value->flags |= e.hidden[value->index];

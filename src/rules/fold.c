@@ -56,7 +56,8 @@ static bool find_rule(const ph_folder *folder, ph_value *value, ph_match *match)
 }
 
 /* Returns an existing value that `value` is equal to, `value` itself if `match` holds a rewrite of
- * it, or null. No rule is tried on arithmetic that the evaluator finds undefined. */
+ * it, or null. The match has no rule if the value was evaluated. No rule is tried on arithmetic
+ * that the evaluator finds undefined. */
 static ph_value *find_step(const ph_folder *folder, ph_value *value, ph_match *match)
 {
     if (should_evaluate(folder, value)) {
@@ -117,7 +118,7 @@ static ph_value *fold_within(ph_folder *folder, ph_value *value, unsigned *steps
             break;
         folder->rewrites++;
         --*steps_left;
-        if (next != value)
+        if (!match.rule || next != value)
             return next;
         apply(folder, &match, steps_left);
     }
