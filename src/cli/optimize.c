@@ -74,7 +74,9 @@ bool cli_run_job(cli_job *job, const ph_selection *selection)
 static void optimize_one(cli *c, const ph_selection *selection)
 {
     if (c->operands.count > 1)
-        ph_fail(&c->context, PH_NO_POSITION, "more than one input was given; pass --out-dir DIR");
+        ph_fail(&c->context, PH_NO_POSITION,
+                "both '%s' and '%s' are inputs; for more than one, pass --out-dir DIR",
+                c->operands.items[0], c->operands.items[1]);
     cli_sole_target(c);
     if (!c->output)
         ph_fail(&c->context, PH_NO_POSITION, "no output was given; pass -o FILE, or -o -");

@@ -55,6 +55,9 @@ static void expand_file(expander *e, const char *path, unsigned depth)
         ph_fail(context, PH_NO_POSITION,
                 "line %u: a NUL byte; an option file must be UTF-8 text, not UTF-16",
                 line_of(text, text + strlen(text)));
+    if (strchr(text, '\033'))
+        ph_fail(context, PH_NO_POSITION, "line %u: a terminal's colour code or other escape",
+                line_of(text, strchr(text, '\033')));
 
     for (const char *at = text + (strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0); *at;) {
         if (is_space(*at))

@@ -94,6 +94,7 @@ class OptionFiles(Case):
     def test_mistakes_name_the_file(self) -> None:
         cases: dict[str | bytes, str] = {
             '-O\n"open\n': "line 2: a quote is not closed",
+            "-O\n\n\x1b[1m-O0": "line 3: a terminal's colour code",
             "@options": "option files may nest",
             "-O0".encode("utf-16"): "line 1: a NUL byte",
         }
