@@ -12,7 +12,7 @@ from harness.script import Failure, Skip, absolute_path, option_parser, positive
 INPUTS = range(8)
 # By turns, so that each pass also meets what another would have removed.
 FLAGS: tuple[tuple[str, ...], ...] = (
-    (), (), (), ("-fno-inline",), ("-fno-ssa",), ("-fno-simplify",), ("-fno-dead-code",),
+    (), (), ("-Os",), ("-fno-inline",), ("-fno-ssa",), ("-fno-simplify",), ("-fno-dead-code",),
     ("-fno-merge-blocks",), ("-fno-dead-branches",), ("-fno-if-conversion",))
 
 

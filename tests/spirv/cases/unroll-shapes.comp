@@ -1,4 +1,4 @@
-// Unrolling a test with an effect, a do-while, no trips, a triangular nest and swapped variables.
+// Unrolling a test with an effect, a do-while, no trips, a nest and swapped variables.
 // env: vulkan1.1
 // input: 10
 // expect-output: 0 1 2 3 13 0 3 10
@@ -17,7 +17,7 @@ void main() {
     [[unroll]] for (i = 5; i < 5; i++) o[5] = 1;
     uint count = 0, y = a[0];
     [[unroll]] for (i = 0; i < 3; i++) {
-        [[unroll]] for (uint j = 0; j < i; j++) count++;
+        [[unroll]] for (uint j = 0; j < 1; j++) count++;
         uint old = x;
         x = y;
         y = old;

@@ -40,10 +40,10 @@ class Interpreter:
         self.input = word
         self.stored: list[int] = []
         self.steps = 0
-        self.call(self.main, 0)
+        self.call(self.main, [])
         return self.stored
 
-    def call(self, function: str, argument: int) -> int:
+    def call(self, function: str, arguments: list[int]) -> int:
         values = dict(self.constants)
         variables: dict[str, int] = {}
         at, block = self.places[function], ""
@@ -54,7 +54,7 @@ class Interpreter:
             if opcode.startswith("OpReturn"):
                 return values[operands[0]] if operands else 0
             if opcode == "OpFunctionParameter":
-                values[result] = argument
+                values[result] = arguments.pop(0)
             elif opcode == "OpLabel":
                 block = result
             elif opcode in ("OpBranch", "OpBranchConditional", "OpSwitch"):
@@ -78,7 +78,7 @@ class Interpreter:
                 variables: dict[str, int]) -> None:
         result, opcode, operands = instruction
         if opcode == "OpVariable":
-            variables[result] = UNDEFINED
+            variables[result] = values[operands[2]] if operands[2:] else UNDEFINED
         elif opcode == "OpLoad":
             values[result] = variables.get(operands[1], self.input)
         elif opcode == "OpStore" and operands[0] in variables:
@@ -86,7 +86,7 @@ class Interpreter:
         elif opcode == "OpStore":
             self.stored.append(values[operands[1]])
         elif opcode == "OpFunctionCall":
-            values[result] = self.call(operands[1], values[operands[2]])
+            values[result] = self.call(operands[1], [values[id] for id in operands[2:]])
         elif opcode in OPERATIONS:
             values[result] = OPERATIONS[opcode](*(values[id] for id in operands[1:])) & WORD_MASK
         elif opcode != "OpUndef":
