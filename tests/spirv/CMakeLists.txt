@@ -11,13 +11,22 @@ cmake_path(ABSOLUTE_PATH PINHOLE_SHARED_DIR BASE_DIRECTORY "${PROJECT_SOURCE_DIR
 
 # Without the runner, a test that would run a shader skips and says why.
 set(runner "")
+set(fragment_runner "")
 if(Vulkan_FOUND)
-    add_executable(spirv-run-compute run_compute.c)
-    set_target_properties(spirv-run-compute PROPERTIES
-        C_STANDARD 17 RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
-    target_compile_options(spirv-run-compute PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion)
-    target_link_libraries(spirv-run-compute PRIVATE Vulkan::Vulkan)
+    add_library(spirv-runner STATIC
+        runner/descriptors.c runner/device.c runner/resources.c runner/serve.c)
+    target_compile_definitions(spirv-runner PRIVATE _XOPEN_SOURCE=700)
+    target_compile_features(spirv-runner PUBLIC c_std_17)
+    target_compile_options(spirv-runner PUBLIC -Wall -Wextra -Wpedantic -Wshadow -Wconversion)
+    target_link_libraries(spirv-runner PUBLIC Vulkan::Vulkan)
+    foreach(stage compute fragment)
+        add_executable(spirv-run-${stage} runner/run_${stage}.c)
+        set_target_properties(spirv-run-${stage} PROPERTIES
+            RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+        target_link_libraries(spirv-run-${stage} PRIVATE spirv-runner)
+    endforeach()
     set(runner --runner $<TARGET_FILE:spirv-run-compute>)
+    set(fragment_runner --runner $<TARGET_FILE:spirv-run-fragment>)
 endif()
 
 function(add_spirv_test name script program)
@@ -62,9 +71,22 @@ endforeach()
 set(failures "${CMAKE_CURRENT_BINARY_DIR}/failures")
 set(examples "${PROJECT_SOURCE_DIR}/examples")
 add_spirv_test(differential check_differential.py pinhole ${runner} --keep "${failures}")
+add_spirv_test(differential-size check_differential.py pinhole ${runner}
+               --flag=-Os --seed 2001 --count 100 --keep "${failures}")
+add_spirv_test(differential-open-constants check_differential.py pinhole ${runner}
+               --constants open --seed 3001 --count 50 --keep "${failures}")
+add_spirv_test(differential-fragment check_differential.py pinhole ${fragment_runner}
+               --stage fragment --seed 5001 --count 60 --keep "${failures}")
+add_spirv_test(differential-fragment-size check_differential.py pinhole ${fragment_runner}
+               --stage fragment --flag=-Os --seed 6001 --count 30 --keep "${failures}")
 add_spirv_test(generated-checked check_differential.py pinhole-checked
                --validate-only --seed 1001 --count 200 --keep "${failures}")
 add_spirv_test(planted-faults check_faults.py pinhole ${runner})
+add_spirv_test(planted-fragment-faults check_faults.py pinhole ${fragment_runner}
+               --stage fragment --count 70 --least-percent 55)
+add_spirv_test(planted-constant-faults check_faults.py pinhole ${runner}
+               --constants open --count 30 --least-percent 30)
 add_spirv_test(damage check_damage.py pinhole-checked --keep "${failures}" "${examples}")
 add_spirv_test(encodings check_encodings.py pinhole-checked "${examples}")
 add_spirv_test(control-flow check_control_flow.py pinhole-checked --keep "${failures}")
+add_spirv_test(real-compute check_real_compute.py pinhole ${runner} --require-all "${examples}")

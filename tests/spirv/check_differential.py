@@ -7,7 +7,7 @@ from pathlib import Path
 
 from harness import batch, tools
 from harness.batch import Trial
-from harness.device import FEATURES, Device, Outputs, require_same
+from harness.device import Device, Outputs, require_same
 from harness.script import Failure, option_parser, run_test
 
 
@@ -15,7 +15,8 @@ def second_opinion(device: Device, trial: Trial, before: Outputs, after: Outputs
     """lavapipe has bugs of its own, and this helps to tell them from pinhole's."""
     module = trial.source.with_suffix(".spirv-opt.spv")
     try:
-        tools.run_checked([tools.find("spirv-opt"), "-O", trial.original, "-o", module])
+        tools.run_checked([tools.find("spirv-opt"), *trial.freezing_flags, "-O", trial.original,
+                           "-o", module])
         outputs = trial.run(device, module)
     except Failure:
         return "spirv-opt's output does not run"
@@ -38,10 +39,10 @@ def compare(device: Device, trial: Trial) -> None:
 def check_batch(options: argparse.Namespace, seeds: range) -> list[str]:
     with tempfile.TemporaryDirectory() as folder:
         if options.validate_only:
-            trials = batch.build_and_optimize(options, seeds, FEATURES, Path(folder))
+            trials = batch.build_and_optimize(options, seeds, None, Path(folder))
         else:
-            with Device(options.runner) as device:
-                trials = batch.build_and_optimize(options, seeds, device.features, Path(folder))
+            with Device(options.runner, options.stage) as device:
+                trials = batch.build_and_optimize(options, seeds, device, Path(folder))
                 for trial in trials:
                     try:
                         if not trial.failure:

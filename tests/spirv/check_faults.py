@@ -13,18 +13,24 @@ from pathlib import Path
 from harness import batch, binary, tools
 from harness.batch import Trial
 from harness.device import Device, require_same
-from harness.faults import FAULTS, Planter
+from harness.faults import FAULTS, FRAGMENT_FAULTS, OPEN_CONSTANT_FAULTS, Faults, Planter
 from harness.script import Failure, option_parser, run_test
 
 ATTEMPTS_PER_KIND = 6
 
 
-def plant(trial: Trial) -> str | None:
+def faults_for(options: argparse.Namespace) -> Faults:
+    """Those peculiar to the kind of shader, if it has any."""
+    return ((FRAGMENT_FAULTS if options.stage == "fragment" else {})
+            | (OPEN_CONSTANT_FAULTS if options.constants == "open" else {})) or FAULTS
+
+
+def plant(trial: Trial, faults: Faults) -> str | None:
     """Overwrites the optimized module, and returns the kind of fault."""
     rng = random.Random(trial.seed)
     planter = Planter(binary.read_words(trial.optimized), rng)
-    for kind in rng.sample(list(FAULTS), len(FAULTS)):
-        for words in itertools.islice(FAULTS[kind](planter), ATTEMPTS_PER_KIND):
+    for kind in rng.sample(list(faults), len(faults)):
+        for words in itertools.islice(faults[kind](planter), ATTEMPTS_PER_KIND):
             trial.optimized.write_bytes(binary.to_bytes(words))
             try:
                 tools.validate(trial.optimized, batch.VALIDATOR_FLAGS)
@@ -37,8 +43,8 @@ def plant(trial: Trial) -> str | None:
 def try_batch(options: argparse.Namespace, seeds: range) -> list[tuple[str, bool]]:
     """Each fault's kind, and whether it was caught."""
     outcomes = []
-    with tempfile.TemporaryDirectory() as folder, Device(options.runner) as device:
-        for trial in batch.build_and_optimize(options, seeds, device.features, Path(folder)):
+    with tempfile.TemporaryDirectory() as folder, Device(options.runner, options.stage) as device:
+        for trial in batch.build_and_optimize(options, seeds, device, Path(folder)):
             try:
                 if trial.failure:
                     raise trial.failure
@@ -47,7 +53,7 @@ def try_batch(options: argparse.Namespace, seeds: range) -> list[tuple[str, bool
                 require_same(expected, trial.run(device, trial.optimized))
             except Failure as failure:
                 raise Failure(f"seed {trial.seed}, with no fault planted: {failure}") from None
-            if not (kind := plant(trial)):
+            if not (kind := plant(trial, faults_for(options))):
                 continue
             try:
                 require_same(expected, trial.run(device, trial.optimized))
@@ -71,13 +77,13 @@ def main() -> None:
     for outcomes in batch.for_each_batch(options, functools.partial(try_batch, options)):
         planted.update(kind for kind, _ in outcomes)
         caught.update(kind for kind, was_caught in outcomes if was_caught)
-    for kind in FAULTS:
+    for kind in faults_for(options):
         print(f"{kind:24}{caught[kind]:6} of {planted[kind]}")
     percent = 100 * caught.total() / max(planted.total(), 1)
     print(f"{'caught':24}{caught.total():6} of {planted.total()} ({percent:.1f}%)")
     if percent < options.least_percent:
         raise Failure(f"fewer than {options.least_percent}% were caught")
-    if missed := [kind for kind in FAULTS if not caught[kind]]:
+    if missed := [kind for kind in faults_for(options) if not caught[kind]]:
         raise Failure(f"never caught: {', '.join(missed)}")
 
 

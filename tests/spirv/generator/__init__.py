@@ -1,1 +1,1 @@
-"""A seeded generator of GLSL compute shaders whose results are fully defined."""
+"""A seeded generator of GLSL compute and fragment shaders whose results are fully defined."""

@@ -29,6 +29,7 @@ class Function:
     result: Type | None
     parameters: tuple[tuple[str, Type], ...]  # Each with "in", "out" or "inout".
     size: int  # In statements, with its calls inlined.
+    discards: bool = False
 
 
 @dataclass
@@ -42,6 +43,10 @@ class Context:
     seen: list[tuple[Vector, str | Exact]] = field(default_factory=list)
     # Declarations for the top of the current function.
     prologue: list[str] = field(default_factory=list)
+    # Specialization constants, and what is computed from them alone.
+    specialized: list[Variable] = field(default_factory=list)
+    trip_counts: list[str] = field(default_factory=list)  # Such constants, from 0 to 4.
+    has_atomics: bool = True
     budget: int = 0  # Statements left for the current function.
     only_constants: bool = False
     names_made: int = 0

@@ -57,7 +57,7 @@ class Expressions:
         context = self.context
         if context.chance(0.2):
             return self.coin()
-        with context.constants_only(context.chance(0.08)):
+        with context.constants_only(context.chance(0.25 if context.specialized else 0.08)):
             text = self.value(Vector(BOOL), context.pick((1, 1, 2)))
             return text if context.only_constants or context.chance(0.3) else (
                 f"({text} != {self.coin()})")
@@ -72,6 +72,8 @@ class Expressions:
     def leaf(self, wanted: Vector) -> str:
         """An integer or boolean."""
         context = self.context
+        if special := self.specialized(wanted):
+            return special
         if context.only_constants or context.chance(0.04):
             return context.hidden(wanted, constants.constant(context, wanted))
         repeats = [text for kind, text in context.seen if kind == wanted]
@@ -88,6 +90,17 @@ class Expressions:
             words = context.random.sample(range(INPUT_WORDS), wanted.lanes)
             return f"{wanted}({', '.join(f'data[{at}]' for at in words)})"
         return f"{wanted}({self.word()})"
+
+    def specialized(self, wanted: Vector) -> str | None:
+        """At times a specialization constant, if the shader has one of that type."""
+        context = self.context
+        found = [each for each in context.specialized if contains(each.type, wanted)]
+        if not found or not context.chance(0.8 if context.only_constants else 0.2):
+            return None
+        variable = context.pick(found)
+        if not isinstance(variable.type, Vector) or variable.type == wanted:
+            return variable.name
+        return variable.name + self.swizzle(variable.type.lanes, wanted.lanes)
 
     def word(self) -> str:
         context = self.context

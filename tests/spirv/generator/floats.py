@@ -41,6 +41,8 @@ class Floats:
 
     def leaf(self, wanted: Vector) -> Exact:
         context = self.context
+        if special := self.expressions.specialized(wanted):
+            return exact.stored(special, wanted.scalar)
         if context.only_constants or context.chance(0.06):
             literal = constants.any_floats(context, wanted)
             return replace(literal, text=context.hidden(wanted, literal.text))

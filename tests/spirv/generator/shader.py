@@ -1,23 +1,27 @@
 """Whole shaders and their inputs, each a function of its seed alone."""
 
 import random
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 from . import constants
 from .context import INPUT_WORDS, OUTPUT_WORDS, SCRATCH_WORDS, Context, Function, Variable
 from .glsl_types import (BOOL, FLOAT, INT, OPTIONAL_SCALARS, UINT, Array, Matrix, Struct, Type,
                          Vector, scalar_count)
+from .specialization import Setting, Specialization
 from .statements import Lines, Position, Statements, braced, digest_of
 
 DEFAULT_SIZE = 20
 INPUT_COUNT = 32
 LARGEST_AGGREGATE = 9  # Scalars.
 
-# run_compute.c explains the specialization constant.
-PREAMBLE = f"""\
+EXTENSIONS = """\
 #version 450
 #extension GL_EXT_control_flow_attributes : require
-#extension GL_EXT_shader_explicit_arithmetic_types : require
+#extension GL_EXT_shader_explicit_arithmetic_types : require"""
+
+# harness/device.py explains the specialization constant.
+PREAMBLE = f"""\
+{EXTENSIONS}
 layout(local_size_x = 1, local_size_x_id = 1000) in;
 layout(binding = 0) readonly buffer In {{ uint data[{INPUT_WORDS}]; }};
 layout(binding = 1) buffer Out {{ uint result[{OUTPUT_WORDS}]; }};
@@ -25,6 +29,9 @@ uint digest = 1u;"""
 
 
 class ShaderWriter:
+    """Writes a compute shader."""
+    preamble = PREAMBLE
+
     def __init__(self, seed: int, features: Collection[str]) -> None:
         self.context = context = Context(random.Random(seed), [INT, INT, INT, UINT, UINT, BOOL])
         self.statements = Statements(context)
@@ -74,7 +81,7 @@ class ShaderWriter:
         self.context.budget = size
         self.context.prologue = []
 
-    def function(self, size: int) -> Lines:
+    def function(self, size: int, opening: Callable[[Position], Lines] | None = None) -> Lines:
         context = self.context
         result = context.weighted((1, None), (2, Vector(UINT)), (1, Vector(BOOL)),
                                   (3, context.any_type()))
@@ -102,6 +109,8 @@ class ShaderWriter:
                     body.append(f"{name} = {self.expressions.value(kind, 1)};")
                 context.variables.append(Variable(name, kind))
             at = Position(make_return)
+            if opening:
+                body += opening(at)
             if context.chance(0.3):
                 body += self.statements.guarded_exit(at)
             body += self.statements.sequence(at, size)
@@ -113,10 +122,23 @@ class ShaderWriter:
                               for name, (mode, kind) in zip(names, parameters))
         return braced(f"{result or 'void'} {function.name}({signature})", context.prologue + body)
 
+    def functions(self, size: int) -> Lines:
+        return [line for _ in range(self.context.pick((0, 1, 1, 2, 2, 3)))
+                for line in self.function(self.context.random.randint(1, max(size // 3, 1)))]
+
+    def result_word(self, at: int) -> str:
+        return f"result[{SCRATCH_WORDS + at}]"
+
+    def main_opening(self) -> Lines:
+        return []
+
+    def main_statements(self, at: Position, size: int) -> Lines:
+        return self.statements.sequence(at, size)
+
     def main(self, size: int) -> Lines:
         context = self.context
         self.start_function(size)
-        body: Lines = []
+        body = self.main_opening()
         for at, scalar in enumerate((INT, UINT, INT)):
             body += self.statements.declare(Vector(scalar), f"{scalar.name}(data[{at}])")
         needed = [kind for function in context.functions
@@ -131,28 +153,25 @@ class ShaderWriter:
             words = ["digest", "", ""]
             for at, variable in enumerate(variables):
                 words[at % len(words)] = digest_of(variable, words[at % len(words)])
-            return [f"result[{SCRATCH_WORDS + at}] = {word};" for at, word in enumerate(words)
-                    if word]
+            return [f"{self.result_word(at)} = {word};" for at, word in enumerate(words) if word]
 
         def make_return() -> Lines:
-            return [f"result[{SCRATCH_WORDS}] = {digest_of(context.pick(inputs))};", "return;"]
+            return [f"{self.result_word(0)} = {digest_of(context.pick(inputs))};", "return;"]
 
-        body += self.statements.sequence(Position(make_return), size)
+        body += self.main_statements(Position(make_return), size)
         body += write_results(context.variables)
         return braced("void main()", context.prologue + body)
 
-
-def generate_shader(seed: int, features: Collection[str], size: int = DEFAULT_SIZE) -> str:
-    """`size` is about the number of statements once calls are inlined."""
-    writer = ShaderWriter(seed, features)
-    context = writer.context
-    lines = [PREAMBLE, *writer.aggregate_types(), *writer.global_variables()]
-    for _ in range(context.pick((0, 1, 1, 2, 2, 3))):
-        lines += writer.function(context.random.randint(1, max(size // 3, 1)))
-    return "\n".join([*lines, *writer.main(size), ""])
+    def write(self, size: int, specialized: bool) -> tuple[str, list[Setting]]:
+        """`size` is about the number of statements once calls are inlined."""
+        special = Specialization(self.statements) if specialized else None
+        code = [*self.aggregate_types(), *self.global_variables(), *self.functions(size),
+                *self.main(size)]
+        return ("\n".join([self.preamble, *(special.lines if special else []), *code, ""]),
+                special.settings if special else [])
 
 
-def generate_inputs(seed: int) -> list[list[int]]:
+def generate_inputs(seed: int, count: int = INPUT_COUNT) -> list[list[int]]:
     """Small words make comparisons come out equal; the others reach overflow and sign bits."""
     context = Context(random.Random(f"inputs {seed}"), [])
 
@@ -164,4 +183,4 @@ def generate_inputs(seed: int) -> list[list[int]]:
         return constants.interesting_integer(context, 32)
 
     return [[word(number) % (1 << 32) for _ in range(INPUT_WORDS)]
-            for number in range(INPUT_COUNT)]
+            for number in range(count)]

@@ -32,7 +32,7 @@ COUNTED_LOOPS = (  # Type, start, condition and step of the counter @.
 
 @dataclass(frozen=True)
 class Position:
-    make_return: Callable[[], Lines]
+    make_return: Callable[[], Lines] | None  # None where the function must go on.
     nesting: int = 0
     in_loop: bool = False
     can_break: bool = False
@@ -70,6 +70,8 @@ class Statements:
     def __init__(self, context: Context) -> None:
         self.context = context
         self.expressions = Expressions(context)
+        # More kinds of statement, with their weights.
+        self.extras: list[tuple[float, Callable[[Position], Lines]]] = []
 
     def depth(self) -> int:
         return self.context.pick((1, 1, 2, 2, 2, 3))
@@ -85,7 +87,7 @@ class Statements:
                 (1.5, self.buffer_write), (3, self.call),
                 (2.5 * at.can_break + 0.5 * (at.nesting > 0), self.guarded_exit),
                 (3 * nests, self.branch), (1.2 * nests, self.switch),
-                (2.2 * nests, self.counted_loop), (1 * nests, self.open_loop))
+                (2.2 * nests, self.counted_loop), (1 * nests, self.open_loop), *self.extras)
             lines += make(at)
             if context.budget <= 0:
                 break
@@ -141,7 +143,7 @@ class Statements:
     def buffer_write(self, _: Position) -> Lines:
         target = self.expressions.scratch_word()
         value = self.expressions.value(Vector(UINT), self.depth())
-        if self.context.chance(0.1):
+        if self.context.has_atomics and self.context.chance(0.1):
             # These give the same result however many lanes repeat them.
             return [f"{self.context.pick(('atomicOr', 'atomicMax'))}({target}, {value});"]
         return [f"{target} {self.context.pick(('=', '+=', '^='))} {value};"]
@@ -161,7 +163,9 @@ class Statements:
     def exit(self, at: Position) -> Lines:
         word = self.context.weighted((2 * at.can_break, "break"), (2 * at.in_loop, "continue"),
                                      (1.5, "return"))
-        return at.make_return() if word == "return" else [f"{word};"]
+        if word != "return":
+            return [f"{word};"]
+        return at.make_return() if at.make_return else []
 
     def guarded_exit(self, at: Position) -> Lines:
         return braced(f"if ({self.expressions.condition()})", self.exit(at))
@@ -203,7 +207,11 @@ class Statements:
         context = self.context
         scalar, *clauses = context.pick(COUNTED_LOOPS)
         name, trips = context.new_name("i"), context.pick((0, 1, 1, *[2, 3] * 5, 4, 4))
-        start, condition, step = (each.format(trips=trips).replace("@", name) for each in clauses)
+        count = str(trips)
+        if context.trip_counts and context.chance(0.6):
+            count = context.pick(context.trip_counts)
+            clauses = [each.replace("{trips}u", "uint({trips})") for each in clauses]
+        start, condition, step = (each.format(trips=count).replace("@", name) for each in clauses)
         hint = context.weighted((5, "[[unroll]] "), (2, ""), (2, "[[dont_unroll]] "))
         if context.chance(0.25):
             scalar, start, step = INT, "0", f"{name}++"

@@ -8,11 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-from generator.context import OUTPUT_WORDS
-from generator.shader import DEFAULT_SIZE, generate_inputs, generate_shader
+from generator.shader import DEFAULT_SIZE
 
-from . import tools
-from .device import Device, Outputs
+from . import subjects, tools
+from .device import FEATURES, STAGE_BITS, Device, Outputs
 from .script import Failure, absolute_path, positive
 
 BATCH_SIZE = 100
@@ -31,22 +30,33 @@ Result = TypeVar("Result")
 @dataclass
 class Trial:
     seed: int
+    subject: subjects.Subject
     source: Path
     original: Path
     optimized: Path
     failure: Failure | None = None
+    freezing_flags: tuple[str, ...] = ()
 
     def run(self, device: Device, module: Path) -> Outputs:
-        return device.run(module, generate_inputs(self.seed), OUTPUT_WORDS)
+        """A frozen module gets no values, so that it must have them in it."""
+        is_frozen = self.freezing_flags and module != self.original
+        return self.subject.run(device, module,
+                                [] if is_frozen else self.subject.settings_for(device.width))
+
+    def freeze(self, width: int) -> None:
+        values = " ".join(map(str, self.subject.settings_for(width)))
+        self.freezing_flags = (*(("--set-spec-const-default-value", values) if values else ()),
+                               "--freeze-spec-const", "--fold-spec-const-op-composite")
 
     def keep(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         for path in (self.source, self.original, self.optimized):
             if path.exists():
                 shutil.copy(path, folder)
-        inputs = (" ".join(map(hex, words)) for words in generate_inputs(self.seed))
+        inputs = (" ".join(map(hex, words)) for words in self.subject.inputs)
         (folder / f"{self.seed}.txt").write_text(
-            f"{self.failure}\n" + "".join(f"input: {line}\n" for line in inputs))
+            f"{self.failure}\nconstants: {' '.join(map(str, self.subject.settings))}\n"
+            + "".join(f"input: {line}\n" for line in inputs))
 
 
 def add_options(parser: argparse.ArgumentParser, count: int) -> None:
@@ -55,6 +65,11 @@ def add_options(parser: argparse.ArgumentParser, count: int) -> None:
     parser.add_argument("--count", type=positive, default=count, help="how many shaders")
     parser.add_argument("--size", type=positive, default=DEFAULT_SIZE,
                         help="about how many statements in each")
+    parser.add_argument("--stage", choices=list(STAGE_BITS), default="compute",
+                        help="the --runner must be that stage's")
+    parser.add_argument("--constants", choices=("frozen", "open"),
+                        help="use specialization constants: pinhole sets and freezes them, "
+                             "or leaves them open for the driver")
     parser.add_argument("--jobs", type=positive, default=1)
     parser.add_argument("--flag", action="append", default=[],
                         help="for pinhole, as in --flag=-fno-inline")
@@ -70,14 +85,19 @@ def for_each_batch(options: argparse.Namespace,
         yield from pool.imap(work, batches)
 
 
-def build_originals(seeds: range, features: Collection[str], size: int,
-                    folder: Path) -> list[Trial]:
-    trials = [Trial(seed, folder / "source" / f"{seed}.comp", folder / "original" / f"{seed}.spv",
-                    folder / "optimized" / f"{seed}.opt.spv") for seed in seeds]
+def new_trial(options: argparse.Namespace, seed: int, features: Collection[str],
+              folder: Path) -> Trial:
+    subject = subjects.generate(seed, options.stage, features, options.size,
+                                specialized=options.constants is not None)
+    return Trial(seed, subject, folder / "source" / f"{seed}.{subject.suffix}",
+                 folder / "original" / f"{seed}.spv", folder / "optimized" / f"{seed}.opt.spv")
+
+
+def build_originals(trials: list[Trial], folder: Path) -> None:
     for name in ("source", "original", "optimized"):
         (folder / name).mkdir()
     for trial in trials:
-        trial.source.write_text(generate_shader(trial.seed, features, size))
+        trial.source.write_text(trial.subject.text)
     for turn, env in enumerate(ENVS):
         if sources := [trial.source for trial in trials if trial.seed % len(ENVS) == turn]:
             tools.compile_together(sources, env)
@@ -97,20 +117,24 @@ def build_originals(seeds: range, features: Collection[str], size: int,
         if trial.original in invalid:
             shutil.copy(compiled(trial), trial.original)
             tools.validate(trial.original, VALIDATOR_FLAGS)
-    return trials
 
 
 def compiled(trial: Trial) -> Path:
-    return trial.source.with_suffix(".comp.spv")
+    return Path(f"{trial.source}.spv")
 
 
-def build_and_optimize(options: argparse.Namespace, seeds: range, features: Collection[str],
+def build_and_optimize(options: argparse.Namespace, seeds: range, device: Device | None,
                        folder: Path) -> list[Trial]:
     """A trial has a failure if pinhole failed on it or wrote an invalid module."""
-    trials = build_originals(seeds, features, options.size, folder)
+    features = device.features if device else FEATURES
+    trials = [new_trial(options, seed, features, folder) for seed in seeds]
+    build_originals(trials, folder)
     for trial in trials:
+        if options.constants == "frozen":
+            trial.freeze(device.width if device else 1)
         try:
-            tools.optimize(options.pinhole, trial.original, trial.optimized, options.flag)
+            tools.optimize(options.pinhole, trial.original, trial.optimized,
+                           [*options.flag, *trial.freezing_flags])
         except Failure as failure:
             trial.failure = failure
     invalid = tools.invalid_modules(folder / "optimized", VALIDATOR_FLAGS)

@@ -1,19 +1,26 @@
 """Plants a miscompile in a generated module: one change that leaves it valid."""
 
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from enum import IntEnum
 
 from . import binary
+from .device import WIDTH_ID
 
 
 class Op(IntEnum):
     CONSTANT = 43
     FUNCTION = 54
+    VARIABLE = 59
+    LOAD = 61
     STORE = 62
+    ACCESS_CHAIN = 65
+    DECORATE = 71
     VECTOR_SHUFFLE = 79
     COMPOSITE_EXTRACT = 81
     COMPOSITE_INSERT = 82
+    SAMPLE_IMPLICIT_LOD = 87
+    SAMPLE_EXPLICIT_LOD = 88
     IADD = 128
     FADD = 129
     ISUB = 130
@@ -46,8 +53,19 @@ class Op(IntEnum):
     OR = 197
     XOR = 198
     AND = 199
+    DPDX = 207
+    DPDY = 208
+    FWIDTH = 209
+    DPDX_FINE = 210
+    DPDY_FINE = 211
+    DPDX_COARSE = 213
+    DPDY_COARSE = 214
     PHI = 245
     BRANCH_CONDITIONAL = 250
+    KILL = 252
+    RETURN = 253
+    TERMINATE_INVOCATION = 4416
+    DEMOTE = 5380
 
 
 ORDERINGS = range(Op.UGREATER, Op.SLESS_EQUAL + 1)
@@ -60,6 +78,10 @@ CONFUSABLE = (
     (Op.SHIFT_RIGHT_LOGICAL, Op.SHIFT_RIGHT_ARITHMETIC, Op.SHIFT_LEFT), (Op.IEQUAL, Op.INOT_EQUAL),
     (Op.FLESS, Op.FGREATER), (Op.ULESS, Op.ULESS_EQUAL, Op.SLESS),
     (Op.UGREATER, Op.SGREATER, Op.SGREATER_EQUAL))
+DERIVATIVES = ((Op.DPDX, Op.DPDY, Op.FWIDTH), (Op.DPDX_FINE, Op.DPDY_FINE),
+               (Op.DPDX_COARSE, Op.DPDY_COARSE))
+SPEC_ID, UNIFORM_CONSTANT, OUTPUT = 1, 0, 3
+BIAS_OPERAND, LOD_OPERAND = 1, 2
 INTEGER_BINARY = {*range(Op.IEQUAL, Op.SLESS_EQUAL + 1), *range(Op.SHIFT_RIGHT_LOGICAL, Op.AND + 1),
                   Op.IADD, Op.ISUB, Op.IMUL, Op.UDIV, Op.SDIV, Op.UMOD, Op.SMOD}
 
@@ -92,9 +114,17 @@ class Planter:
         for at, length in self.sites(*NOT_COMMUTATIVE):
             yield from self.swapped(at + length - 2, at + length - 1)
 
-    def changed_opcode(self) -> Iterator[Words]:
+    def without(self, at: int, length: int) -> Words:
+        return self.words[:at] + self.words[at + length:]
+
+    def variables(self, storage: int) -> dict[int, int]:
+        """The type of each."""
+        return {self.words[at + 2]: self.words[at + 1] for at, _ in self.sites(Op.VARIABLE)
+                if self.words[at + 3] == storage}
+
+    def changed_opcode(self, families: Sequence[Sequence[int]] = CONFUSABLE) -> Iterator[Words]:
         for at, opcode, length in self.spans:
-            for family in CONFUSABLE:
+            for family in families:
                 if opcode in family:
                     other = self.rng.choice([each for each in family if each != opcode])
                     yield self.replaced(at, binary.first_word(other, length))
@@ -123,7 +153,7 @@ class Planter:
 
     def dropped_store(self) -> Iterator[Words]:
         for at, length in self.sites(Op.STORE):
-            yield self.words[:at] + self.words[at + length:]
+            yield self.without(at, length)
 
     def changed_lane(self) -> Iterator[Words]:
         for at, length in self.sites(Op.VECTOR_SHUFFLE, Op.COMPOSITE_EXTRACT, Op.COMPOSITE_INSERT):
@@ -131,8 +161,50 @@ class Planter:
             if lane != binary.WORD_MASK:
                 yield self.replaced(at + length - 1, lane - 1 if lane else 1)
 
+    def changed_derivative(self) -> Iterator[Words]:
+        return self.changed_opcode(DERIVATIVES)
 
-FAULTS: dict[str, Callable[[Planter], Iterator[Words]]] = {
+    def changed_level(self) -> Iterator[Words]:
+        """An explicit level of detail becomes implicit, or a bias goes."""
+        for at, length in self.sites(Op.SAMPLE_IMPLICIT_LOD, Op.SAMPLE_EXPLICIT_LOD):
+            if length == 7 and self.words[at + 5] in (BIAS_OPERAND, LOD_OPERAND):
+                words = self.without(at + 5, 2)
+                words[at] = binary.first_word(Op.SAMPLE_IMPLICIT_LOD, 5)
+                yield words
+
+    def changed_handle(self) -> Iterator[Words]:
+        handles = self.variables(UNIFORM_CONSTANT)
+        for at, _ in self.sites(Op.LOAD):
+            loaded = self.words[at + 3]
+            for other, kind in handles.items():
+                if other != loaded and kind == handles.get(loaded):
+                    yield self.replaced(at + 3, other)
+
+    def dropped_kill(self) -> Iterator[Words]:
+        for at, _ in self.sites(Op.KILL, Op.TERMINATE_INVOCATION):
+            yield self.replaced(at, binary.first_word(Op.RETURN, 1))
+
+    def dropped_demote(self) -> Iterator[Words]:
+        for at, length in self.sites(Op.DEMOTE):
+            yield self.without(at, length)
+
+    def dropped_output_store(self) -> Iterator[Words]:
+        pointers = set(self.variables(OUTPUT))
+        pointers |= {self.words[at + 2] for at, _ in self.sites(Op.ACCESS_CHAIN)
+                     if self.words[at + 3] in pointers}
+        for at, length in self.sites(Op.STORE):
+            if self.words[at + 1] in pointers:
+                yield self.without(at, length)
+
+    def frozen_default(self) -> Iterator[Words]:
+        for at, length in self.sites(Op.DECORATE):
+            if self.words[at + 2] == SPEC_ID and self.words[at + 3] != WIDTH_ID:
+                yield self.without(at, length)
+
+
+Faults = dict[str, Callable[[Planter], Iterator[Words]]]
+
+FAULTS: Faults = {
     "swapped operands": Planter.swapped_operands,
     "changed opcode": Planter.changed_opcode,
     "changed constant": Planter.changed_constant,
@@ -141,3 +213,12 @@ FAULTS: dict[str, Callable[[Planter], Iterator[Words]]] = {
     "dropped store": Planter.dropped_store,
     "changed lane": Planter.changed_lane,
 }
+FRAGMENT_FAULTS: Faults = {
+    "changed derivative": Planter.changed_derivative,
+    "changed level": Planter.changed_level,
+    "other image or sampler": Planter.changed_handle,
+    "dropped discard": Planter.dropped_kill,
+    "dropped demote": Planter.dropped_demote,
+    "dropped output store": Planter.dropped_output_store,
+}
+OPEN_CONSTANT_FAULTS: Faults = {"frozen default": Planter.frozen_default}

@@ -33,7 +33,8 @@ def option_parser(description: str | None, runs_shaders: bool = False) -> argpar
     parser.add_argument("--pinhole", type=absolute_path, required=True,
                         help="the program under test")
     if runs_shaders:
-        parser.add_argument("--runner", type=absolute_path, help="the spirv-run-compute program")
+        parser.add_argument("--runner", type=absolute_path,
+                            help="spirv-run-compute, or spirv-run-fragment")
     return parser
 
 
