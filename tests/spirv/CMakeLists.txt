@@ -89,4 +89,5 @@ add_spirv_test(planted-constant-faults check_faults.py pinhole ${runner}
 add_spirv_test(damage check_damage.py pinhole-checked --keep "${failures}" "${examples}")
 add_spirv_test(encodings check_encodings.py pinhole-checked "${examples}")
 add_spirv_test(control-flow check_control_flow.py pinhole-checked --keep "${failures}")
-add_spirv_test(real-compute check_real_compute.py pinhole ${runner} --require-all "${examples}")
+add_spirv_test(real-compute check_real_compute.py pinhole ${runner} --require-all --plant 8
+               "${examples}")

@@ -4,40 +4,20 @@ Not all can be caught: some land in code that no input reaches, or change no res
 
 import argparse
 import functools
-import itertools
-import random
 import tempfile
 from collections import Counter
 from pathlib import Path
 
-from harness import batch, binary, tools
-from harness.batch import Trial
+from harness import batch
 from harness.device import Device, require_same
-from harness.faults import FAULTS, FRAGMENT_FAULTS, OPEN_CONSTANT_FAULTS, Faults, Planter
+from harness.faults import FAULTS, FRAGMENT_FAULTS, OPEN_CONSTANT_FAULTS, Faults, plant
 from harness.script import Failure, option_parser, run_test
-
-ATTEMPTS_PER_KIND = 6
 
 
 def faults_for(options: argparse.Namespace) -> Faults:
     """Those peculiar to the kind of shader, if it has any."""
     return ((FRAGMENT_FAULTS if options.stage == "fragment" else {})
             | (OPEN_CONSTANT_FAULTS if options.constants == "open" else {})) or FAULTS
-
-
-def plant(trial: Trial, faults: Faults) -> str | None:
-    """Overwrites the optimized module, and returns the kind of fault."""
-    rng = random.Random(trial.seed)
-    planter = Planter(binary.read_words(trial.optimized), rng)
-    for kind in rng.sample(list(faults), len(faults)):
-        for words in itertools.islice(faults[kind](planter), ATTEMPTS_PER_KIND):
-            trial.optimized.write_bytes(binary.to_bytes(words))
-            try:
-                tools.validate(trial.optimized, batch.VALIDATOR_FLAGS)
-                return kind
-            except Failure:
-                continue
-    return None
 
 
 def try_batch(options: argparse.Namespace, seeds: range) -> list[tuple[str, bool]]:
@@ -53,7 +33,8 @@ def try_batch(options: argparse.Namespace, seeds: range) -> list[tuple[str, bool
                 require_same(expected, trial.run(device, trial.optimized))
             except Failure as failure:
                 raise Failure(f"seed {trial.seed}, with no fault planted: {failure}") from None
-            if not (kind := plant(trial, faults_for(options))):
+            kind = plant(trial.optimized, faults_for(options), trial.seed, batch.VALIDATOR_FLAGS)
+            if not kind:
                 continue
             try:
                 require_same(expected, trial.run(device, trial.optimized))

@@ -4,18 +4,23 @@ Each path is a .comp or .spv file, or a folder of them; other stages are passed 
 push constants and workgroup size come from the original module. Of many seeded inputs, those under
 which the original writes the most are used. Integers must be equal and floats close.
 
-A module is named and not counted if lavapipe cannot run it, or its results are not repeatable."""
+An arbitrary input can make a sound shader read memory that it never wrote, so only inputs with
+repeatable results are used. A module is named and not counted if too few are left, if it writes
+nothing, or if lavapipe cannot run it."""
 
 import argparse
 import functools
 import itertools
 import multiprocessing
+import shutil
 import tempfile
 from collections import Counter
 from enum import Enum
 from pathlib import Path
+from typing import NamedTuple
 
-from harness import contents, tools
+from harness import contents, faults, tools
+from harness.batch import VALIDATOR_FLAGS
 from harness.device import Device
 from harness.interface import CannotRun, Interface, compute_entry_points
 from harness.listing import read_listing
@@ -23,7 +28,7 @@ from harness.program import Run
 from harness.script import Failure, absolute_path, option_parser, positive, run_test
 
 CANDIDATES_PER_INPUT = 10
-Results = list[bytes]
+REPEATS = 2
 
 
 class Outcome(Enum):
@@ -34,16 +39,55 @@ class Outcome(Enum):
     FAILED = "FAILED"
 
 
+class Sample(NamedTuple):
+    score: int
+    run: Run
+    results: list[bytes]
+
+
 def busiest_runs(options: argparse.Namespace, device: Device,
-                 interface: Interface) -> list[tuple[int, Run, Results]]:
-    best: list[tuple[int, Run, Results]] = []
+                 interface: Interface) -> tuple[list[Sample], bool]:
+    """The repeatable runs that write the most, and whether any other was not repeatable."""
+    best: list[Sample] = []
+    varied = False
     for run in itertools.islice(contents.generate_runs(interface, options.seed),
                                 CANDIDATES_PER_INPUT * options.inputs):
-        if all(run != other for _, other, _ in best):
-            results = device.execute(run)
-            best.append((contents.new_values(run, results), run, results))
-            best = sorted(best, key=lambda each: -each[0])[:options.inputs]
-    return best
+        results = device.execute(run)
+        score = contents.new_values(run, results)
+        to_beat = best[-1].score if len(best) == options.inputs else 0
+        if score <= to_beat or any(run == each.run for each in best):
+            continue
+        if any(device.execute(run) != results for _ in range(REPEATS)):
+            varied = True
+            continue
+        best = sorted([*best, Sample(score, run, results)], key=lambda each: -each.score)
+        del best[options.inputs:]
+    return best, varied
+
+
+def require_same(device: Device, interface: Interface, module: Path, samples: list[Sample]) -> None:
+    device.load(module, interface.program)
+    for _, run, expected in samples:
+        for each in zip(interface.bindings, run.contents, expected, device.execute(run)):
+            contents.require_close(*each)
+
+
+def require_faults_caught(options: argparse.Namespace, device: Device, interface: Interface,
+                          optimized: Path, samples: list[Sample]) -> str:
+    damaged = optimized.with_name("damaged.spv")
+    planted = caught = 0
+    for seed in range(options.seed, options.seed + options.plant):
+        shutil.copy(optimized, damaged)
+        if faults.plant(damaged, faults.FAULTS, seed, VALIDATOR_FLAGS):
+            planted += 1
+            try:
+                require_same(device, interface, damaged, samples)
+            except Failure:
+                caught += 1
+    summary = f"caught {caught} of {planted} planted faults"
+    if options.require_all and 2 * caught <= planted:
+        raise Failure(f"it {summary}")
+    return summary
 
 
 def compare(options: argparse.Namespace, interface: Interface, original: Path,
@@ -51,20 +95,22 @@ def compare(options: argparse.Namespace, interface: Interface, original: Path,
     with Device(options.runner) as device:
         try:
             device.load(original, interface.program)
-            runs = busiest_runs(options, device, interface)
-            if any(device.execute(run) != results for _, run, results in reversed(runs)):
-                return Outcome.NOT_REPEATABLE, "the original gave two results for one input"
+            samples, varied = busiest_runs(options, device, interface)
         except Failure as failure:
             raise CannotRun(" ".join(str(failure).split())[:200]) from None
+    if varied and len(samples) < options.inputs:
+        return Outcome.NOT_REPEATABLE, "the original gave two results for one input"
+    if not samples:
+        return Outcome.IDLE, "under any input that was tried"
+    notes = [f"different words written: {' '.join(str(each.score) for each in samples)}"]
+    if varied:
+        notes.append("passed over inputs that were not repeatable")
     # A new process, as the original may have written out of bounds in the last one.
     with Device(options.runner) as device:
-        device.load(optimized, interface.program)
-        for _, run, expected in runs:
-            for each in zip(interface.bindings, run.contents, expected, device.execute(run)):
-                contents.require_close(*each)
-    scores = [score for score, _, _ in runs]
-    return (Outcome.SAME if any(scores) else Outcome.IDLE,
-            f"different words written: {' '.join(map(str, scores))}")
+        require_same(device, interface, optimized, samples)
+        if options.plant:
+            notes.append(require_faults_caught(options, device, interface, optimized, samples))
+    return Outcome.SAME, "; ".join(notes)
 
 
 def check_file(options: argparse.Namespace, path: Path) -> tuple[Outcome, str] | None:
@@ -77,7 +123,7 @@ def check_file(options: argparse.Namespace, path: Path) -> tuple[Outcome, str] |
             listing = read_listing(original)
             if not compute_entry_points(listing):
                 return None
-            interface = Interface(listing)
+            interface = Interface(listing, dict(options.constant))
             tools.optimize(options.pinhole, original, optimized, options.flag)
             return compare(options, interface, original, optimized)
         except CannotRun as reason:
@@ -86,15 +132,25 @@ def check_file(options: argparse.Namespace, path: Path) -> tuple[Outcome, str] |
             return Outcome.FAILED, str(failure)
 
 
+def named_value(text: str) -> tuple[str, int]:
+    name, value = text.split("=")
+    return name, int(value, 0) % (1 << 32)
+
+
 def main() -> None:
     parser = option_parser(__doc__, runs_shaders=True)
     parser.add_argument("paths", nargs="+", type=absolute_path)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--inputs", type=positive, default=4, help="how many for each module")
     parser.add_argument("--flag", action="append", default=[], help="for pinhole, as in --flag=-Os")
+    parser.add_argument("--constant", type=named_value, action="append", default=[],
+                        metavar="NAME=N", help="sets the integer specialization constants so "
+                        "named; a shader that assumes another subgroup size may overrun its arrays")
     parser.add_argument("--jobs", type=positive, default=1)
+    parser.add_argument("--plant", type=int, default=0, metavar="N",
+                        help="also plant N faults in each module, one at a time")
     parser.add_argument("--require-all", action="store_true",
-                        help="fail unless every module is compared and writes something")
+                        help="fail unless every module is compared and shows most of its faults")
     options = parser.parse_args()
     files = [file for path in options.paths
              for file in (sorted(path.rglob("*")) if path.is_dir() else [path])

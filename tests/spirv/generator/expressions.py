@@ -244,7 +244,14 @@ class Expressions:
                 return self.operand(Vector(BOOL, kind.lanes), depth)
             return str(kind) if name == "T" else self.operand(kind, depth)
 
-        return shapes.PLACEHOLDER.sub(lambda found: text_of(found[0]), shape)
+        text = shapes.PLACEHOLDER.sub(lambda found: text_of(found[0]), shape)
+        # glslang takes a short circuit between specialization constants for a constant, though it
+        # writes a phi for it. A variable among the operands prevents that.
+        for operator, neutral in (("&&", "true"), ("||", "false")):
+            if context.specialized and operator in shape:
+                variable = context.hidden(Vector(BOOL), neutral)
+                text = text.replace(operator, f"{operator} {variable} {operator}")
+        return text
 
     def integer(self, wanted: Vector, depth: int) -> str:
         context, scalar = self.context, wanted.scalar

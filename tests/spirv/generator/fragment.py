@@ -6,7 +6,7 @@ that depends on nothing but uniforms, and a pixel can leave only by `demote`, af
 helping. In the second, pixels also return and `discard`, and levels of detail are explicit."""
 
 import random
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import replace
 
 from .context import INPUT_WORDS, Variable
@@ -182,12 +182,13 @@ class FragmentWriter(ShaderWriter):
         lines: Lines = []
         for _ in range(count):
             self.context.budget -= 1
-            lines += self.context.weighted(
+            make: Callable[[], Lines] = self.context.weighted(
                 (3, self.derivative), (3, self.implicit_sample),
                 (3 * bool(self.quad_functions), self.quad_call),
                 (2 * (nesting < 2 and self.context.budget > 0),
                  lambda: self.uniform_control(nesting)),
-                (4, lambda: self.statements.sequence(Position(None, nesting), 1)))()
+                (4, lambda: self.statements.sequence(Position(None, nesting), 1)))
+            lines += make()
         return lines
 
     def quad_function(self) -> Lines:

@@ -95,9 +95,9 @@ class Specialization:
             shape = shape.replace(word, literal(value, scalar))
         second = (literal(self.any_value(scalar), scalar) if self.context.chance(0.3)
                   else self.operand(scalar))
-        return shape.translate(str.maketrans({
-            "A": self.operand(scalar), "B": second, "T": scalar.name,
-            "P": self.operand(BOOL), "Q": self.operand(BOOL)}))
+        texts = {"A": self.operand(scalar), "B": second, "T": scalar.name,
+                 "P": self.operand(BOOL), "Q": self.operand(BOOL)}
+        return "".join(texts.get(letter, letter) for letter in shape)
 
     def derive(self) -> None:
         context = self.context

@@ -18,6 +18,8 @@ BATCH_SIZE = 100
 
 # By turns: SPIR-V 1.3, and 1.6, where selects take aggregates and entry points list all globals.
 ENVS = ("vulkan1.1", "vulkan1.3")
+# glslang converts unsigned specialization constants in a way that needs SPIR-V 1.4.
+SPECIALIZED_ENVS = ("vulkan1.2", "vulkan1.3")
 VALIDATOR_FLAGS = ("--target-env", "vulkan1.3")
 
 # By turns, what spirv-opt does first, so that pinhole also meets phis and merged blocks.
@@ -85,26 +87,27 @@ def for_each_batch(options: argparse.Namespace,
         yield from pool.imap(work, batches)
 
 
-def new_trial(options: argparse.Namespace, seed: int, features: Collection[str],
-              folder: Path) -> Trial:
-    subject = subjects.generate(seed, options.stage, features, options.size,
-                                specialized=options.constants is not None)
+def new_trial(seed: int, subject: subjects.Subject, folder: Path) -> Trial:
     return Trial(seed, subject, folder / "source" / f"{seed}.{subject.suffix}",
                  folder / "original" / f"{seed}.spv", folder / "optimized" / f"{seed}.opt.spv")
 
 
-def build_originals(trials: list[Trial], folder: Path) -> None:
+def build_originals(seeds: range, features: Collection[str], size: int, folder: Path,
+                    stage: str = "compute", specialized: bool = False) -> list[Trial]:
+    trials = [new_trial(seed, subjects.generate(seed, stage, features, size, specialized), folder)
+              for seed in seeds]
     for name in ("source", "original", "optimized"):
         (folder / name).mkdir()
     for trial in trials:
         trial.source.write_text(trial.subject.text)
-    for turn, env in enumerate(ENVS):
-        if sources := [trial.source for trial in trials if trial.seed % len(ENVS) == turn]:
+    envs = SPECIALIZED_ENVS if specialized else ENVS
+    for turn, env in enumerate(envs):
+        if sources := [trial.source for trial in trials if trial.seed % len(envs) == turn]:
             tools.compile_together(sources, env)
     for trial in trials:
         if not compiled(trial).exists():
             # Alone, for the compiler's message.
-            tools.run_checked([tools.find("glslc"), f"--target-env={ENVS[trial.seed % len(ENVS)]}",
+            tools.run_checked([tools.find("glslc"), f"--target-env={envs[trial.seed % len(envs)]}",
                                trial.source, "-o", compiled(trial)])
         passes = PREPARATIONS[trial.seed % len(PREPARATIONS)]
         command: tools.Command = [tools.find("spirv-opt"), "--skip-validation", *passes,
@@ -116,7 +119,11 @@ def build_originals(trials: list[Trial], folder: Path) -> None:
     for trial in trials:
         if trial.original in invalid:
             shutil.copy(compiled(trial), trial.original)
-            tools.validate(trial.original, VALIDATOR_FLAGS)
+            try:
+                tools.validate(trial.original, VALIDATOR_FLAGS)
+            except Failure as failure:
+                raise Failure(f"seed {trial.seed}, before optimizing: {failure}") from None
+    return trials
 
 
 def compiled(trial: Trial) -> Path:
@@ -126,9 +133,8 @@ def compiled(trial: Trial) -> Path:
 def build_and_optimize(options: argparse.Namespace, seeds: range, device: Device | None,
                        folder: Path) -> list[Trial]:
     """A trial has a failure if pinhole failed on it or wrote an invalid module."""
-    features = device.features if device else FEATURES
-    trials = [new_trial(options, seed, features, folder) for seed in seeds]
-    build_originals(trials, folder)
+    trials = build_originals(seeds, device.features if device else FEATURES, options.size, folder,
+                             options.stage, specialized=options.constants is not None)
     for trial in trials:
         if options.constants == "frozen":
             trial.freeze(device.width if device else 1)

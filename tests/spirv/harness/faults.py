@@ -1,11 +1,16 @@
-"""Plants a miscompile in a generated module: one change that leaves it valid."""
+"""Plants a miscompile in a module: one change that leaves it valid."""
 
+import itertools
 import random
 from collections.abc import Callable, Iterator, Sequence
 from enum import IntEnum
+from pathlib import Path
 
-from . import binary
+from . import binary, tools
 from .device import WIDTH_ID
+from .script import Failure
+
+ATTEMPTS_PER_KIND = 6
 
 
 class Op(IntEnum):
@@ -222,3 +227,18 @@ FRAGMENT_FAULTS: Faults = {
     "dropped output store": Planter.dropped_output_store,
 }
 OPEN_CONSTANT_FAULTS: Faults = {"frozen default": Planter.frozen_default}
+
+
+def plant(module: Path, faults: Faults, seed: int, validator_flags: Sequence[str]) -> str | None:
+    """Overwrites the module, and returns the kind of fault."""
+    rng = random.Random(seed)
+    planter = Planter(binary.read_words(module), rng)
+    for kind in rng.sample(list(faults), len(faults)):
+        for words in itertools.islice(faults[kind](planter), ATTEMPTS_PER_KIND):
+            module.write_bytes(binary.to_bytes(words))
+            try:
+                tools.validate(module, validator_flags)
+                return kind
+            except Failure:
+                continue
+    return None

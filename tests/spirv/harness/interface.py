@@ -2,7 +2,7 @@
 
 import operator
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import count, takewhile
 
@@ -38,10 +38,11 @@ class Binding:
 
 
 class Interface:
-    def __init__(self, listing: list[Instruction]) -> None:
+    def __init__(self, listing: list[Instruction], named_constants: Mapping[str, int]) -> None:
         self.definitions = {each.result: each for each in listing if each.result}
         self.decorations = decorations_by_id(listing)
         self.constants = self._shared_constants() | self._group_width(listing)
+        self.constants |= self._by_name(listing, named_constants)
         self.push_fields: Fields = []
         self.bindings = self._read_variables()
         name = compute_entry_points(listing)[0]
@@ -80,6 +81,12 @@ class Interface:
         shared = self._shared_constants()
         return {spec_id: NARROWEST_GROUP for result, spec_id, value in self._integer_defaults()
                 if result in widths and value == 1 and spec_id not in shared}
+
+    def _by_name(self, listing: list[Instruction], values: Mapping[str, int]) -> dict[int, int]:
+        names = {operands[0]: operands[1].strip('"') for _, opcode, operands in listing
+                 if opcode == "OpName"}
+        return {spec_id: values[names[result]] for result, spec_id, _ in self._integer_defaults()
+                if names.get(result) in values}
 
     def _code(self, scalar: str) -> str:
         _, opcode, operands = self.definitions[scalar]

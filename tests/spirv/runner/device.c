@@ -11,14 +11,14 @@ enum { MAX_DEVICES = 16, MAX_QUEUE_FAMILIES = 16 };
 
 _Noreturn void quit(int status, const char *message)
 {
-    fprintf(stderr, "runner: %s\n", message);
+    (void)fprintf(stderr, "runner: %s\n", message);
     exit(status);
 }
 
 void check_result(VkResult result, const char *call)
 {
     if (result < VK_SUCCESS) {
-        fprintf(stderr, "runner: error %d from %s\n", (int)result, call);
+        (void)fprintf(stderr, "runner: error %d from %s\n", (int)result, call);
         exit(EXIT_FAILURE);
     }
 }
