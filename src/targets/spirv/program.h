@@ -45,6 +45,8 @@ typedef struct {
     ph_table call_sites;
     /* Any debug instruction of a function, for its result type and set. */
     const uint32_t *debug_pattern;
+    /* The largest bound that the user allows, or 0 for the usual one. */
+    uint32_t id_limit;
 } spv_program;
 
 /* The `detail` of an access that was OpInBoundsAccessChain. That of a load or store is its

@@ -33,6 +33,8 @@ uint32_t spv_fresh_id(spv_writer *w)
     while (spv_find(w->binary, w->next_id))
         w->next_id++;
     uint32_t limit = w->binary->bound > PORTABLE_BOUND ? UINT32_MAX : PORTABLE_BOUND;
+    if (w->program->id_limit > limit)
+        limit = w->program->id_limit;
     if (w->next_id >= limit)
         ph_fail(w->context, 3 * sizeof(uint32_t),
                 "the optimized module needs more ids than the limit of %u", limit);
