@@ -1,6 +1,9 @@
 foreach(layer base ir prove passes targets cli)
     file(GLOB_RECURSE ${layer}_sources CONFIGURE_DEPENDS "${layer}/*.c")
 endforeach()
+set(spirv_opt_sources ${cli_sources})
+list(FILTER spirv_opt_sources INCLUDE REGEX "/cli/spirv_opt/[^/]*$")
+list(REMOVE_ITEM cli_sources ${spirv_opt_sources})
 
 add_library(pinhole_base STATIC ${base_sources})
 add_library(pinhole_ir STATIC ${ir_sources})
@@ -35,3 +38,5 @@ if(PINHOLE_TESTS)
     set_target_properties(pinhole-checked PROPERTIES
         RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 endif()
+
+add_subdirectory(compat)

@@ -1,6 +1,6 @@
 #include "targets/target.h"
 
-#include "ir/text/print.h"
+#include "targets/spirv/options.h"
 #include "targets/spirv/program.h"
 
 #include <stdio.h>
@@ -10,16 +10,22 @@ static ph_module *lift(ph_context *context, ph_bytes input)
     return spv_lift(spv_read(context, input))->module;
 }
 
+static uint32_t check_option(ph_context *context, const char *const *words, uint32_t count)
+{
+    return spv_parse_option(context, &(spv_options){0}, words, count);
+}
+
 static ph_bytes optimize(ph_context *context, ph_bytes input, const ph_request *request)
 {
-    spv_program *program = spv_lift(spv_read(context, input));
-    ph_optimize(program->module, request->selection);
-    if (request->emit == PH_EMIT_IR) {
-        ph_text text = {0};
-        ph_print_module(program->module, &text);
-        return (ph_bytes){text.items, text.count};
+    spv_options options = {0};
+    for (uint32_t at = 0, taken = 0; at < request->option_count; at += taken) {
+        taken =
+            spv_parse_option(context, &options, request->options + at, request->option_count - at);
+        if (taken == 0)
+            ph_fail(context, PH_NO_POSITION, "'%s' is not an option for SPIR-V",
+                    request->options[at]);
     }
-    return ph_selects_nothing(request->selection) ? input : spv_write(program);
+    return spv_optimize(context, input, request->selection, &options, request->emit);
 }
 
 static void describe_position(char *out, size_t out_size, ph_bytes input, ph_position position)
@@ -32,6 +38,8 @@ const ph_target ph_spirv_target = {
     .name = "spirv",
     .extension = ".spv",
     .vocabulary = &ph_spirv_vocabulary,
+    .help = spv_options_help,
+    .check_option = check_option,
     .lift = lift,
     .optimize = optimize,
     .describe_position = describe_position,
