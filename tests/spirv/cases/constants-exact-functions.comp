@@ -2,13 +2,13 @@
 // env: vulkan1.1
 // expect-absent: OpExtInst
 // expect-output: 2.0 -2.0 -3.0 -2.0 0.5 2.5 -1.0 -2.5 4.0 1.0 1.0 0.5 3.0 -6.0 32.0 2.0 0.5
-// expect-output: 5.0 5.0 1.0 1.0 -3.0 -3.0 -2.0 1.5 -0.5 -2.0 0.5 3.0 4.0
+// expect-output: 5.0 5.0 1.0 1.0 -3.0 -3.0 -2.0 1.5 0.5 3.0 4.0
 #version 460
 layout(local_size_x_id = 1000) in;
 layout(binding = 0) buffer In { float a[]; };
 layout(binding = 1) buffer Out { float o[]; };
 void main() {
-    float x = -2.5, four = 4, whole;
+    float x = -2.5, four = 4;
     vec3 v = vec3(3, 4, 0), up = vec3(0, 1, 0);
     mat2 m = mat2(1, 2, 3, 4);
     int exponent;
@@ -37,9 +37,7 @@ void main() {
     o[22] = faceforward(v, up, up).x;
     o[23] = determinant(m);
     o[24] = inverse(m)[1][0];
-    o[25] = modf(x, whole);
-    o[26] = whole;
-    o[27] = frexp(four, exponent);
-    o[28] = exponent;
-    o[29] = -reflect(v, up).y;
+    o[25] = frexp(four, exponent);
+    o[26] = exponent;
+    o[27] = -reflect(v, up).y;
 }

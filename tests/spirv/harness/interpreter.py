@@ -20,7 +20,7 @@ OPERATIONS: dict[str, Callable[..., int]] = {
     "OpUGreaterThan": operator.gt, "OpUGreaterThanEqual": operator.ge,
     "OpLogicalAnd": operator.and_, "OpLogicalOr": operator.or_, "OpLogicalNot": operator.not_,
     "OpLogicalEqual": operator.eq, "OpLogicalNotEqual": operator.ne,
-    "OpSelect": lambda condition, if_true, if_false: if_true if condition else if_false,
+    "OpSelect": lambda condition, if_true, if_false: int(if_true if condition else if_false),
 }
 CONSTANTS = {"OpConstantTrue": 1, "OpConstantFalse": 0, "OpConstantNull": 0, "OpUndef": UNDEFINED}
 
