@@ -75,10 +75,13 @@ add_spirv_test(differential-size check_differential.py pinhole ${runner}
                --flag=-Os --seed 2001 --count 100 --keep "${failures}")
 add_spirv_test(differential-open-constants check_differential.py pinhole ${runner}
                --constants open --seed 3001 --count 50 --keep "${failures}")
+add_spirv_test(differential-frozen-constants check_differential.py pinhole ${runner}
+               --constants frozen --seed 4001 --count 100 --keep "${failures}")
 add_spirv_test(differential-fragment check_differential.py pinhole ${fragment_runner}
                --stage fragment --seed 5001 --count 60 --keep "${failures}")
 add_spirv_test(differential-fragment-size check_differential.py pinhole ${fragment_runner}
-               --stage fragment --flag=-Os --seed 6001 --count 30 --keep "${failures}")
+               --stage fragment --flag=-Os --constants frozen --seed 6001 --count 30
+               --keep "${failures}")
 add_spirv_test(generated-checked check_differential.py pinhole-checked
                --validate-only --seed 1001 --count 200 --keep "${failures}")
 add_spirv_test(planted-faults check_faults.py pinhole ${runner})

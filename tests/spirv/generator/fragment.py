@@ -244,6 +244,9 @@ class FragmentWriter(ShaderWriter):
         lines: Lines = []
         while context.budget > 0:
             lines += self.together(1)
+        # At least one, after whatever has made pixels part or demoted them.
+        lines += self.quad_call() if self.quad_functions else context.pick(
+            (self.derivative, self.implicit_sample))()
         context.functions = everything
         context.budget = size // 2
         self.may_discard = True
