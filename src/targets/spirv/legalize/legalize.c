@@ -62,7 +62,7 @@ static bool is_resource(const spv_legalizer *l, const uint32_t *definition, cons
     return type->kind == PH_TYPE_ARRAY && spv_holds_resource(l, type->element);
 }
 
-static void survey_types(spv_legalizer *l)
+static void find_resource_types(spv_legalizer *l)
 {
     const spv_binary *binary = l->program->binary;
     l->type_count = l->module->type_count;
@@ -70,14 +70,8 @@ static void survey_types(spv_legalizer *l)
     SPV_EACH_GLOBAL(instruction, binary)
     {
         const spv_id *id = spv_defined_by(binary, instruction);
-        if (!id || id->kind != SPV_TYPE)
-            continue;
-        l->holds_resource[id->type->index] = is_resource(l, instruction, id->type);
-        if (id->type->kind != PH_TYPE_POINTER)
-            continue;
-        uint64_t key = spv_pointer_key(id->type->space, id->type->element);
-        if (!ph_table_get(&l->pointer_types, key))
-            ph_table_add(l->module->context, &l->pointer_types, key, id->type);
+        if (id && id->kind == SPV_TYPE)
+            l->holds_resource[id->type->index] = is_resource(l, instruction, id->type);
     }
 }
 
@@ -142,12 +136,13 @@ static bool repair(spv_legalizer *l, spv_repair *step)
 
 /* A resource that meets itself at a join stays in its variable, unless a phi may carry it for a
  * while. */
-static bool free_through_phis(spv_legalizer *l, const ph_selection *selection)
+static bool free_resources(spv_legalizer *l, const ph_selection *selection)
 {
     let_resources_merge(l, true);
     ph_optimize(l->module, selection);
     let_resources_merge(l, false);
     bool changed = repair(l, spv_narrow_resource_loads);
+    changed |= repair(l, spv_forward_resource_copies);
     changed |= repair(l, spv_dissolve_resource_phis);
     ph_optimize(l->module, selection);
     return changed;
@@ -165,21 +160,22 @@ void spv_legalize(spv_program *program, const ph_selection *chosen)
 {
     ph_module *module = program->module;
     spv_legalizer l = {.program = program, .module = module};
-    survey_types(&l);
+    find_resource_types(&l);
     ph_selection careful =
         with_passes(without_passes(module, chosen), plumbing, PH_COUNT_OF(plumbing));
     ph_selection full = with_passes(careful, finishing, PH_COUNT_OF(finishing));
 
+    repair(&l, spv_forget_resource_statics);
     /* Until pointers have their true types, shared memory could be taken for private memory. */
     for (int round = 0; round < MOST_ROUNDS && find_fault(&l, is_mistyped); round++) {
         ph_optimize(module, &careful);
-        if (!repair(&l, spv_retype_pointers) && !free_through_phis(&l, &careful) &&
+        if (!repair(&l, spv_retype_pointers) && !free_resources(&l, &careful) &&
             !repair(&l, spv_retype_pointers))
             break;
     }
     ph_optimize(module, &full);
     for (int round = 0; round < MOST_ROUNDS && find_fault(&l, is_loose_resource); round++)
-        if (!free_through_phis(&l, &full))
+        if (!free_resources(&l, &full))
             break;
 
     bool changed = repair(&l, spv_narrow_resource_loads);

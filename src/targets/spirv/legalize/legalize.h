@@ -22,14 +22,7 @@ typedef struct {
     /* By type index, for the types that the input has. */
     bool *holds_resource;
     uint32_t type_count;
-    /* By spv_pointer_key(). */
-    ph_table pointer_types;
 } spv_legalizer;
-
-static inline uint64_t spv_pointer_key(uint32_t storage_class, const ph_type *element)
-{
-    return (uint64_t)storage_class << 32 | element->index;
-}
 
 /* An image, a sampler, a logical pointer, or an aggregate with one in it. */
 static inline bool spv_holds_resource(const spv_legalizer *l, const ph_type *type)
@@ -43,9 +36,17 @@ uint32_t spv_opaque_opcode(const ph_value *value);
 /* A pointer that claims another type than that of what it points into. */
 bool spv_is_mistyped_pointer(const ph_value *value);
 
+/* `base` with the indices, just before `place`; null if they do not fit it. */
+ph_value *spv_emit_access(spv_legalizer *l, ph_function *function, ph_value *place, ph_value *base,
+                          ph_value *const *indices, uint32_t count);
+/* Where in read-only memory a value was loaded from, or null. */
+ph_value *spv_address_of(spv_legalizer *l, ph_function *function, ph_value *place, ph_value *value);
+
 /* Each returns whether it changed anything, and leaves the control flow as it is. */
 typedef bool spv_repair(spv_legalizer *l, ph_function *function);
+spv_repair spv_forget_resource_statics;
 spv_repair spv_retype_pointers;
+spv_repair spv_forward_resource_copies;
 spv_repair spv_narrow_resource_loads;
 spv_repair spv_fix_interpolants;
 spv_repair spv_dissolve_resource_phis;

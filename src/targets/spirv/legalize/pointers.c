@@ -33,24 +33,6 @@ typedef struct {
     uint32_t limit;
 } retyper;
 
-/* The input's type if it has one, since pointers of different types do not mix. */
-static const ph_type *pointer_like(spv_legalizer *l, const ph_type *model, const ph_type *element)
-{
-    if (model->space == SpvStorageClassFunction)
-        return ph_local_pointer_type(l->module, element);
-    uint64_t key = spv_pointer_key(model->space, element);
-    ph_type *type = ph_table_get(&l->pointer_types, key);
-    if (type)
-        return type;
-    type = ph_new_type(l->module, PH_TYPE_POINTER);
-    type->space = model->space;
-    type->memory = model->memory;
-    type->unmergeable = model->unmergeable;
-    type->element = element;
-    ph_table_add(l->module->context, &l->pointer_types, key, type);
-    return type;
-}
-
 static const ph_type *type_reached(const ph_type *type, ph_value *const *indices, uint32_t count)
 {
     for (uint32_t i = 0; type && i < count; i++) {
@@ -65,17 +47,17 @@ static const ph_type *type_reached(const ph_type *type, ph_value *const *indices
     return type;
 }
 
-/* `base` with the indices, just before `place`; null if they do not fit it. */
-static ph_value *emit_access(spv_legalizer *l, ph_function *function, ph_value *place,
-                             ph_value *base, ph_value *const *indices, uint32_t count)
+ph_value *spv_emit_access(spv_legalizer *l, ph_function *function, ph_value *place, ph_value *base,
+                          ph_value *const *indices, uint32_t count)
 {
     const ph_type *element = type_reached(base->type->element, indices, count);
     if (count == 0 || count > MOST_INDICES || !element)
         return count == 0 ? base : NULL;
     ph_value *operands[MOST_INDICES + 1] = {base};
     memcpy(operands + 1, indices, count * sizeof *indices);
-    ph_value *access = ph_emit_before(function, place, PH_OP_ACCESS,
-                                      pointer_like(l, base->type, element), operands, count + 1);
+    ph_value *access =
+        ph_emit_before(function, place, PH_OP_ACCESS,
+                       ph_pointer_type_like(l->module, base->type, element), operands, count + 1);
     access->flags = (place->flags | base->flags) & PH_NONUNIFORM;
     return access;
 }
@@ -153,8 +135,8 @@ static bool retype(retyper *r, ph_value *value)
     ph_value *truth = value->count ? truth_of(r, value->operands[0]) : NULL;
     if (spv_is_mistyped_pointer(value) ||
         (truth && (value->op == PH_OP_ACCESS || value->op == PH_OP_COPY))) {
-        truth = emit_access(r->l, r->function, value, truth ? truth : value->operands[0],
-                            value->operands + 1, value->count - 1);
+        truth = spv_emit_access(r->l, r->function, value, truth ? truth : value->operands[0],
+                                value->operands + 1, value->count - 1);
         if (!truth || truth->type != value->type) {
             r->truths[value->index] = truth;
             return false;
@@ -180,9 +162,7 @@ bool spv_retype_pointers(spv_legalizer *l, ph_function *function)
     return changed;
 }
 
-/* Where in read-only memory a value was loaded from, or null. */
-static ph_value *address_of(spv_legalizer *l, ph_function *function, ph_value *place,
-                            ph_value *value)
+ph_value *spv_address_of(spv_legalizer *l, ph_function *function, ph_value *place, ph_value *value)
 {
     ph_value *load = value->op == PH_OP_EXTRACT ? value->operands[0] : value;
     if (load->op != PH_OP_LOAD || ph_memory_of(load->operands[0]) != PH_MEMORY_READ_ONLY)
@@ -192,7 +172,7 @@ static ph_value *address_of(spv_legalizer *l, ph_function *function, ph_value *p
     for (uint32_t i = 0; i < count; i++)
         indices[i] = ph_splat(l->module, ph_scalar_type(l->module, PH_TYPE_INT, 32, false),
                               value->operands[1]->path->indices[i]);
-    return emit_access(l, function, place, load->operands[0], indices, count);
+    return spv_emit_access(l, function, place, load->operands[0], indices, count);
 }
 
 /* Loads the one resource that is used, and not the array that it is in. */
@@ -204,7 +184,7 @@ bool spv_narrow_resource_loads(spv_legalizer *l, ph_function *function)
             if (value->op != PH_OP_EXTRACT || !spv_holds_resource(l, value->type))
                 continue;
             ph_resolve_operands(value);
-            ph_value *address = address_of(l, function, value, value);
+            ph_value *address = spv_address_of(l, function, value, value);
             if (!address)
                 continue;
             ph_value *load = ph_emit_before(function, value, PH_OP_LOAD, value->type, &address, 1);
@@ -236,7 +216,7 @@ bool spv_fix_interpolants(spv_legalizer *l, ph_function *function)
         PH_EACH_VALUE (value, block) {
             if (!interpolates_a_value(l->program->binary, value))
                 continue;
-            ph_value *address = address_of(l, function, value, value->operands[1]);
+            ph_value *address = spv_address_of(l, function, value, value->operands[1]);
             if (address)
                 value->operands[1] = address;
             else
