@@ -173,8 +173,17 @@ class Expressions:
         return self.value(source, depth) + self.swizzle(source.lanes, wanted.lanes)
 
     def chosen(self, wanted: Type, depth: int) -> str:
-        return (f"({self.value(Vector(BOOL), depth)} ? {self.operand(wanted, depth)}"
+        return (f"({self.selector(wanted, depth)} ? {self.operand(wanted, depth)}"
                 f" : {self.operand(wanted, depth)})")
+
+    def selector(self, chosen: Type, depth: int) -> str:
+        """In an OpSpecConstantOp, lavapipe 22.3 applies a scalar condition to the first lane only.
+
+        A variable in the condition keeps the choice from being a constant."""
+        context, text = self.context, self.value(Vector(BOOL), depth)
+        if context.specialized and parts(chosen):
+            return f"({text} ^^ {context.hidden(Vector(BOOL), 'false')})"
+        return text
 
     def aggregate(self, wanted: Matrix | Array | Struct, depth: int) -> str:
         context = self.context

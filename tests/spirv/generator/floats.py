@@ -105,7 +105,7 @@ class Floats:
         if context.chance(0.15):
             # The only divisors with an exact reciprocal are powers of two.
             first, second = (constants.floats(context, wanted, (2, -2, 0.5, 1)) for _ in range(2))
-            divisor = f"({self.expressions.value(Vector(BOOL), 0)} ? {first.text} : {second.text})"
+            divisor = f"({self.expressions.selector(wanted, 0)} ? {first.text} : {second.text})"
             return exact.product(f"({left.text} / {divisor})", left, Exact("", 2, 0.5))
         right = left if context.chance(0.15) else self.operand(
             Vector(wanted.scalar) if context.chance(0.25) else wanted, depth)
