@@ -25,9 +25,14 @@ typedef struct {
     ph_event last;
 } attempt;
 
+static ph_position locate(void *user, ph_position position)
+{
+    return cli_locate(&((attempt *)user)->job, position);
+}
+
 static void remember(void *user, const ph_event *event)
 {
-    *(ph_event *)user = *event;
+    ((attempt *)user)->last = *event;
 }
 
 static void write_candidate(void *argument)
@@ -44,7 +49,7 @@ static void write_candidate(void *argument)
 static uint64_t optimize_with(search *s, uint64_t fuel, ph_event *last)
 {
     attempt a = {.s = s, .job = s->source};
-    a.trace = (ph_trace){.fuel = fuel, .on_rewrite = remember, .user = &a.last};
+    a.trace = (ph_trace){.fuel = fuel, .locate = locate, .on_rewrite = remember, .user = &a};
     cli_start_job(&a.job);
     bool worked = ph_try(&a.job.context, write_candidate, &a);
     ph_context_release(&a.job.context);

@@ -11,10 +11,21 @@ cli_place cli_place_of(const cli_job *job, ph_position position)
 static void report(void *user, ph_severity severity, ph_position position, const char *message)
 {
     const cli_job *job = user;
-    if (severity == PH_ERROR || !job->hides_remarks)
+    if (job->located)
+        *job->located = position;
+    else if (severity == PH_ERROR || !job->hides_remarks)
         (void)fprintf(job->messages, "%s%s: %s: %s\n", job->subject,
                       cli_place_of(job, position).text, severity == PH_ERROR ? "error" : "remark",
                       message);
+}
+
+/* Such a target corrects the positions of messages on their way here, so this sends a blank one. */
+ph_position cli_locate(cli_job *job, ph_position position)
+{
+    job->located = &position;
+    job->context.report(job->context.report_user, PH_REMARK, position, "");
+    job->located = NULL;
+    return position;
 }
 
 void cli_start_job(cli_job *job)

@@ -12,6 +12,8 @@ typedef struct {
     /* Where its messages and reports go. */
     FILE *messages;
     bool hides_remarks;
+    /* Not null during cli_locate(). */
+    ph_position *located;
 
     ph_context context;
     /* The file that messages are about at present. */
@@ -34,6 +36,10 @@ bool cli_run_job(cli_job *job, const ph_selection *selection);
 /* Runs `opt` on each operand, and returns how many failed. Messages come in the order of the
  * operands, and so do the items of a JSON array, whatever the number of threads. */
 uint32_t cli_run_batch(cli *c, const char *const *outputs, const ph_selection *selection);
+
+/* The place in the input for one in the module that is being optimized. They differ if the target
+ * has edited the input first. */
+ph_position cli_locate(cli_job *job, ph_position position);
 
 /* What follows the file's name in a message, such as ": word 12". */
 typedef struct {

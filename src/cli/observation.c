@@ -9,6 +9,11 @@ const char *cli_event_text(const ph_event *event)
     return event->rule ? event->rule->text : ph_passes[event->pass].summary;
 }
 
+static ph_position locate(void *user, ph_position position)
+{
+    return cli_locate(((cli_observation *)user)->job, position);
+}
+
 static void on_rewrite(void *user, const ph_event *event)
 {
     cli_observation *o = user;
@@ -31,7 +36,7 @@ static void after_pass(void *user, ph_pass_id pass, ph_module *module, ph_functi
         return;
     ph_text text = {0};
     ph_append(&job->context, &text, "// %s%s: after %s, at rewrite %" PRIu64 "\n", job->subject,
-              cli_place_of(job, function ? function->origin : PH_NO_POSITION).text,
+              cli_place_of(job, function ? cli_locate(job, function->origin) : PH_NO_POSITION).text,
               ph_passes[pass].name, o->trace.rewrites);
     if (function)
         ph_print_function(function, &text);
@@ -81,6 +86,7 @@ ph_bytes cli_observe(cli_observation *observation, const ph_selection *selection
     o->firings.arena = ph_arena_create(&job->context);
     o->trace = (ph_trace){.fuel = c->fuel.is_given ? c->fuel.value : PH_UNLIMITED_FUEL,
                           .keeps_misses = c->wants_misses,
+                          .locate = locate,
                           .on_rewrite = on_rewrite,
                           .after_pass = after_pass,
                           .user = o};
@@ -136,7 +142,7 @@ static void print_times(const cli_observation *o)
         (void)fprintf(stream, " %7" PRIu64 " %7" PRIu64 "\n", record->runs, record->changes);
         rest -= record->nanoseconds;
     }
-    print_time(o, "reading and writing", rest);
+    print_time(o, "outside the passes", rest);
     (void)fputc('\n', stream);
     print_time(o, "total", o->nanoseconds);
     (void)fputc('\n', stream);

@@ -34,9 +34,15 @@ ph_position ph_position_near(const ph_function *function, const ph_value *value)
                                                                   : function->origin;
 }
 
+static ph_position located(const ph_trace *trace, ph_position position)
+{
+    return trace->locate ? trace->locate(trace->user, position) : position;
+}
+
 void ph_trace_rewrite(ph_trace *trace, ph_event event)
 {
     trace->rewrites++;
+    event.position = located(trace, event.position);
     if (trace->on_rewrite)
         trace->on_rewrite(trace->user, &event);
 }
@@ -69,10 +75,11 @@ void ph_trace_miss(ph_optimizer *optimizer, ph_event event)
     miss_list *list = ph_table_get(&trace->miss_lists_by_run, key_of_run(trace));
     if (!list) {
         list = PH_NEW(&module->arena, miss_list);
-        list->function = trace->running_on;
         ph_table_add(module->context, &trace->miss_lists_by_run, key_of_run(trace), list);
         PH_PUSH(module->context, trace->miss_lists, list);
     }
+    list->function = trace->running_on;
+    event.position = located(trace, event.position);
     event.reason = PH_COPY_ARRAY(&module->arena, char, event.reason, strlen(event.reason) + 1);
     PH_PUSH(module->context, list->misses, event);
 }

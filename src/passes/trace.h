@@ -28,8 +28,10 @@ struct ph_trace {
     /* The run makes the first `fuel` of the rewrites that it would make without a limit. */
     uint64_t fuel;
     bool keeps_misses;
-    /* Either may be null. The second is called once a pass has changed something, with no function
-     * if it works on the whole module. */
+    /* Each may be null. The first gives the place in the input for one in the module. The last is
+     * called once a pass has changed something, with no function if it works on the whole module.
+     */
+    ph_position (*locate)(void *user, ph_position position);
     void (*on_rewrite)(void *user, const ph_event *event);
     void (*after_pass)(void *user, ph_pass_id pass, ph_module *module, ph_function *function);
     void *user;

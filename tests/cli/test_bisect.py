@@ -43,6 +43,10 @@ class Bisect(Case):
         firings = [item["number"] for item in rewrites if item["name"] == "planted"]
         self.assertEqual(firings[1:], [found["number"]])
 
+    def test_options_for_the_target_do_not_move_the_position(self) -> None:
+        arguments = ("bisect", "--test", self.dis + " {} | grep -q OpIAdd", "in.spv")
+        self.assertEqual(self.json(*arguments, "--strip-debug"), self.json(*arguments))
+
     def test_it_names_a_pass(self) -> None:
         self.write("has-call", f'{self.dis} "$1" | grep -q OpFunctionCall')
         found = self.json("bisect", "--test", "sh has-call", "in.spv")

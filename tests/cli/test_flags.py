@@ -1,6 +1,6 @@
 """Levels and -f flags, judged by what spirv-dis finds in the output."""
 
-from support import Case, main
+from support import Case, compute_shader, main
 
 ADD, NOT, CALL = "OpIAdd", "OpNot", "OpFunctionCall"
 
@@ -49,6 +49,14 @@ class Flags(Case):
 
     def test_a_level_does_not_undo_a_flag(self) -> None:
         self.expect("-fno-inline -O", CALL)
+
+    def test_the_target_gets_its_own_options(self) -> None:
+        self.shader(compute_shader("u[0] = N;", "layout(constant_id = 3) const uint N = 5u;"))
+        self.assertIn("OpName", self.disassembled(self.optimized("in.spv")))
+        text = self.disassembled(self.optimized("--set-spec-const-default-value", "3:77", "in.spv",
+                                                "--strip-debug"))
+        self.assertNotIn("OpName", text)
+        self.assertIn("OpSpecConstant %uint 77", text)
 
     def test_rules_need_their_pass(self) -> None:
         self.expect("-fno-simplify -fadd-zero", ADD, NOT)

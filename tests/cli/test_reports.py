@@ -30,6 +30,13 @@ class Rewrites(Case):
         self.assertIn(f"in.spv: {item['place']}: rewrite {item['number']}: add-zero: add(x, 0) =>",
                       lines[item["number"] - 1])
 
+    def test_positions_are_of_the_input_though_the_target_edits_it_first(self) -> None:
+        self.shader(compute_shader("uint zero = 0u; u[0] = u[1] + zero; u[2] = 1u / zero;"))
+        flags = ("in.spv", "-fopt-info", "-fopt-info-missed")
+        plain = self.report(*flags)
+        self.assertTrue(plain["missed"])
+        self.assertEqual(self.report(*flags, "--strip-debug"), plain)
+
     def test_watching_changes_nothing(self) -> None:
         for name in EXAMPLES:
             module = self.example(name)
@@ -133,7 +140,7 @@ class Summaries(Case):
         self.assertEqual((inline["name"], inline["changes"]), ("inline", 1))
         self.assertLessEqual(inline["nanoseconds"], time["nanoseconds"])
         self.assertRegex(self.messages("opt", *flags, "-o", "out.spv"),
-                         r"\n  inline +\d+\.\d+ .*\n  reading and writing .*\n  total .*100\.0%\n$")
+                         r"\n  inline +\d+\.\d+ .*\n  outside the passes .*\n  total .*100\.0%\n$")
 
     def test_print_after_shows_that_moment(self) -> None:
         def printed_after(name: str) -> str:

@@ -10,6 +10,7 @@ class Usage(Case):
         for arguments in (["--help"], ["-h"], ["help"], ["opt", "--help"], ["stats", "-h"]):
             finished = self.pinhole(*arguments)
             self.assertTrue(finished.stdout.startswith(b"usage: pinhole opt"))
+            self.assertIn(b"options for spirv:\n  --strip-debug", finished.stdout)
             self.assertEqual(finished.stderr, b"")
         self.assertRegex(self.printed("--version"), r"^pinhole \d+\.\d+\.\d+\n$")
 
@@ -49,6 +50,7 @@ class Usage(Case):
             (*OPT, "-fno-bitwize"): "-fno-bitwise",
             (*OPT, "-fopt-info-mised"): "-fopt-info-missed",
             (*OPT, "--feul=100000"): "--fuel",
+            (*OPT, "--strip-debgu"): "--strip-debug",
             (*OPT, "--outdir"): "--out-dir",
             (*OPT, "--target=spriv"): "spirv",
             (*OPT, "--print-after=simplfy"): "simplify",
