@@ -1,8 +1,8 @@
 # Turns rules/*.rules into C tables, and tells the parent what the program needs from here.
 
 set(loader_sources
-    facts.c forms.c lexer.c loader.c parse_expression.c parser.c placement.c proof.c
-    syntax.c termination.c type_inference.c)
+    excerpt.c facts.c forms.c lexer.c loader.c parse_expression.c parser.c placement.c proof.c
+    record.c syntax.c termination.c type_inference.c)
 set(matcher_sources compute.c fold.c match.c path_facts.c plan.c)
 
 add_executable(pinhole-rule-tables generator/main.c ${loader_sources})
@@ -10,11 +10,12 @@ target_link_libraries(pinhole-rule-tables PRIVATE pinhole_ir pinhole_base)
 
 # GLOB sorts, so the order of the rules is the same on every machine.
 file(GLOB rule_files CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/rules/*.rules")
+set(proofs "${PROJECT_SOURCE_DIR}/rules/proofs.txt")
 set(tables "${CMAKE_CURRENT_BINARY_DIR}/builtin_rules.c")
 add_custom_command(
     OUTPUT "${tables}"
-    COMMAND pinhole-rule-tables "${tables}" ${rule_files}
-    DEPENDS pinhole-rule-tables ${rule_files}
+    COMMAND pinhole-rule-tables "${tables}" "${proofs}" ${rule_files}
+    DEPENDS pinhole-rule-tables "${proofs}" ${rule_files}
     COMMENT "Making the rule tables"
     VERBATIM)
 add_custom_target(pinhole_rule_tables DEPENDS "${tables}")

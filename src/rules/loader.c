@@ -111,7 +111,12 @@ void ph_load_rules(ph_rule_loader *loader, const char *path, ph_bytes source)
     }
 }
 
-const ph_rule_set *ph_finish_rules(ph_rule_loader *loader)
+void ph_set_proof(ph_rule_set *set, uint32_t index, ph_proof proof)
+{
+    ((ph_rule *)set->rules)[index].proof = proof;
+}
+
+ph_rule_set *ph_finish_rules(ph_rule_loader *loader)
 {
     ph_arena *arena = &loader->arena;
     ph_rule_set *set = PH_NEW(arena, ph_rule_set);

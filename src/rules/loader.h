@@ -19,6 +19,9 @@ void ph_reserve_rule_name(ph_rule_loader *loader, const char *name, const char *
 void ph_load_rules(ph_rule_loader *loader, const char *path, ph_bytes source);
 
 /* Everything loaded so far. The set belongs to the context. */
-const ph_rule_set *ph_finish_rules(ph_rule_loader *loader);
+ph_rule_set *ph_finish_rules(ph_rule_loader *loader);
+
+/* A rule is trusted until it is given this. The set must come from ph_finish_rules(). */
+void ph_set_proof(ph_rule_set *set, uint32_t index, ph_proof proof);
 
 #endif

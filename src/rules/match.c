@@ -78,7 +78,10 @@ static const ph_type *element_type(const ph_type *type)
 static bool convert_count(ph_match *match, unsigned index, const ph_type *element)
 {
     const ph_value *count = match->values[index];
-    if (!match->nodes[index].is_count || count->op != PH_OP_CONSTANT)
+    const ph_rule_node *node = &match->nodes[index];
+    /* A negative literal is another number at another width. */
+    if (!node->is_count || count->op != PH_OP_CONSTANT ||
+        (node->kind == PH_NODE_LITERAL && node->code == PH_LITERAL_NEGATIVE))
         return false;
     for (unsigned i = 0; i < count->type->lanes; i++)
         if (count->lanes[i] >= element->width)
@@ -135,6 +138,8 @@ static bool has_proven_widths(ph_match *match)
     const ph_proof *proof = &match->rule->proof;
     if (proof->int_widths == UINT64_MAX && proof->float_widths == PH_ALL_FLOAT_WIDTHS)
         return true;
+    if (proof->status == PH_PROOF_NONE)
+        return false;
     for (unsigned i = 0; i < match->rule->pattern_end; i++) {
         const ph_type *type = match->values[i]->type;
         if ((type->kind == PH_TYPE_INT && !(proof->int_widths >> (type->width - 1) & 1)) ||

@@ -180,6 +180,7 @@ bool ph_parse_rule(ph_rule_parser *parser, ph_draft *draft)
         ph_parser_expected(parser, "a rule's name and a colon");
     *draft = (ph_draft){.context = parser->lexer.context,
                         .rule.line = parser->token.line,
+                        .rule.position = parser->token.position,
                         .position = parser->token.position};
     memcpy(draft->name, parser->token.text, sizeof draft->name);
     parser->draft = draft;

@@ -104,6 +104,7 @@ typedef struct {
     uint16_t gain;         /* by how much it lowers the sum of weights */
     ph_flags needs;
     uint32_t line;
+    ph_position position;
     uint32_t first_node;
     /* The nodes of the pattern that the result still uses, one bit each. */
     uint64_t kept;

@@ -1,8 +1,10 @@
 /* A build tool: loads rule files and writes their tables as C.
  *
- *   pinhole-rule-tables OUTPUT.c FILE.rules... */
+ *   pinhole-rule-tables OUTPUT.c PROOFS FILE.rules... */
 #include "base/text.h"
+#include "rules/excerpt.h"
 #include "rules/loader.h"
+#include "rules/record.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -10,7 +12,7 @@
 
 typedef struct {
     ph_context context;
-    const char *output;
+    const char *output, *record;
     char **inputs;
     /* The file at hand, for messages. */
     const char *path;
@@ -20,33 +22,17 @@ typedef struct {
 
 #define WRITE(job, ...) ph_append(&(job)->context, &(job)->tables, __VA_ARGS__)
 
-static void show_position(const generator *job, ph_position position, const char *message)
-{
-    const char *text = job->source.data;
-    const char *start = strncmp(text, "\xef\xbb\xbf", 3) == 0 ? text + 3 : text;
-    const char *at = text + position;
-    unsigned line = 1;
-    for (const char *c = start; c < at; c++) {
-        if (*c == '\n') {
-            line++;
-            start = c + 1;
-        }
-    }
-    (void)fprintf(stderr, "%s:%u:%td: error: %s\n%.*s\n", job->path, line, at - start + 1, message,
-                  (int)strcspn(start, "\r\n"), start);
-    for (const char *c = start; c < at; c++)
-        (void)fputc(*c == '\t' ? '\t' : ' ', stderr);
-    (void)fputs("^\n", stderr);
-}
-
 static void report(void *user, ph_severity severity, ph_position position, const char *message)
 {
     const generator *job = user;
     (void)severity;
-    if (position == PH_NO_POSITION)
+    if (position == PH_NO_POSITION) {
         (void)fprintf(stderr, "%s: error: %s\n", job->path, message);
-    else
-        show_position(job, position, message);
+        return;
+    }
+    ph_excerpt excerpt = ph_excerpt_at(job->source, position);
+    (void)fprintf(stderr, "%s:%u:%u: error: %s\n%s", job->path, excerpt.line, excerpt.column,
+                  message, excerpt.lines);
 }
 
 /* A rule's name and text need no escapes, but a file may be called anything. */
@@ -72,11 +58,11 @@ static void write_rules(generator *job, const ph_rule_set *set)
     for (const ph_rule *rule = set->rules; rule < set->rules + set->rule_count; rule++)
         WRITE(job,
               "    {\"%s\", \"%s\", %u, %u, %u, %u, %u, %u, %u, %u, %u, %" PRIu32 ", %" PRIu32
-              ", %" PRIu32 ", 0x%" PRIx64 ", {%u, %u, 0x%" PRIx64 "}},\n",
+              ", %" PRIu32 ", %" PRIu32 ", 0x%" PRIx64 ", {%u, %u, 0x%" PRIx64 "}},\n",
               rule->name, rule->text, rule->file, rule->domains, rule->pattern_end,
               rule->result_end, rule->node_count, rule->result, rule->guard, rule->created,
-              rule->gain, rule->needs, rule->line, rule->first_node, rule->kept, rule->proof.status,
-              rule->proof.float_widths, rule->proof.int_widths);
+              rule->gain, rule->needs, rule->line, rule->position, rule->first_node, rule->kept,
+              rule->proof.status, rule->proof.float_widths, rule->proof.int_widths);
     WRITE(job, "};\n\n");
 }
 
@@ -127,6 +113,23 @@ static void write_set(generator *job, const ph_rule_set *set)
     WRITE(job, "};\n");
 }
 
+static void attach_proofs(generator *job, ph_rule_set *set)
+{
+    ph_arena arena = ph_arena_create(&job->context);
+    job->path = job->record;
+    job->source = ph_read_file(&job->context, job->path);
+    ph_table record = ph_read_record(&arena, job->source);
+    for (uint32_t i = 0; i < set->rule_count; i++) {
+        const ph_rule *rule = &set->rules[i];
+        ph_set_proof(set, i, ph_recorded_proof(&record, rule));
+        if (rule->proof.status == PH_PROOF_NONE)
+            (void)fprintf(
+                stderr,
+                "warning: rule '%s' will not fire until scripts/record-proofs has proven it\n",
+                rule->name);
+    }
+}
+
 static void generate(void *argument)
 {
     generator *job = argument;
@@ -136,18 +139,20 @@ static void generate(void *argument)
         job->source = ph_read_file(&job->context, job->path);
         ph_load_rules(loader, job->path, job->source);
     }
+    ph_rule_set *set = ph_finish_rules(loader);
+    attach_proofs(job, set);
     job->path = job->output;
-    write_set(job, ph_finish_rules(loader));
+    write_set(job, set);
     ph_write_file(&job->context, job->output, (ph_bytes){job->tables.items, job->tables.count});
 }
 
 int main(int argc, char **argv)
 {
-    if (argc < 3) {
-        (void)fputs("usage: pinhole-rule-tables OUTPUT.c FILE.rules...\n", stderr);
+    if (argc < 4) {
+        (void)fputs("usage: pinhole-rule-tables OUTPUT.c PROOFS FILE.rules...\n", stderr);
         return 2;
     }
-    generator job = {.output = argv[1], .inputs = argv + 2, .path = argv[1]};
+    generator job = {.output = argv[1], .record = argv[2], .inputs = argv + 3, .path = argv[1]};
     ph_context_init(&job.context, report, &job);
     bool done = ph_try(&job.context, generate, &job);
     ph_context_release(&job.context);
