@@ -28,7 +28,7 @@ from harness.program import Run
 from harness.script import Failure, absolute_path, option_parser, positive, run_test
 
 CANDIDATES_PER_INPUT = 10
-REPEATS = 2
+REPEATS = 2  # runner/serve.c has three ways to fill fresh memory.
 
 
 class Outcome(Enum):

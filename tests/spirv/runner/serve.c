@@ -152,12 +152,14 @@ static void run(const runner *kind, const gpu *g, const program *p)
         write_bytes(p->resources[i].words, p->resources[i].shape.reply_words * sizeof(uint32_t));
 }
 
-/* lavapipe takes workgroup memory from malloc. With other rubbish in it for each run, a shader that
- * reads what it never wrote shows as not repeatable. */
+/* lavapipe takes workgroup memory from malloc. Any three runs in a row find it full of zeros, of
+ * NaNs and of plain numbers, so a shader that reads what it never wrote is not repeatable. */
 static void vary_fresh_memory(unsigned run_number)
 {
 #ifdef M_PERTURB
-    (void)mallopt(M_PERTURB, run_number ? (int)(1 + run_number * 37 % 255) : 0);
+    static const int fills[] = {0x00, 0xFF, 0x3C};
+    /* glibc fills with the complement of the low byte, and takes 0 for "off". */
+    (void)mallopt(M_PERTURB, 0x100 | (fills[run_number % 3] ^ 0xFF));
 #else
     (void)run_number;
 #endif
@@ -175,8 +177,6 @@ int serve(const runner *kind)
     for (uint32_t message; fread(&message, sizeof message, 1, stdin) == 1; alarm(0)) {
         alarm(HANG_SECONDS);
         if (message == MESSAGE_LOAD) {
-            runs = 0;
-            vary_fresh_memory(runs);
             unload(&g, &p);
             load(kind, &g, &p);
         } else {
