@@ -1,7 +1,8 @@
 #include "ir/analysis.h"
 
-static void count_uses(ph_function *function)
+void ph_count_uses(ph_function *function)
 {
+    ph_resolve_all(function);
     uint32_t index = 1;
     for (uint32_t i = 0; i < function->parameter_count; i++) {
         function->parameters[i]->index = index++;
@@ -23,6 +24,7 @@ static void count_uses(ph_function *function)
             for (uint32_t i = 0; i < phi->count; i++)
                 phi->operands[i]->uses++;
     function->value_limit = index;
+    function->valid |= PH_USES;
 }
 
 void ph_require(ph_function *function, unsigned analyses)
@@ -32,7 +34,7 @@ void ph_require(ph_function *function, unsigned analyses)
     if (analyses)
         analyses |= PH_CFG;
     if (!(function->valid & PH_CFG))
-        function->valid = 0;
+        function->valid &= PH_USES;
 
     unsigned missing = analyses & ~function->valid;
     if (missing & PH_CFG)
@@ -41,9 +43,7 @@ void ph_require(ph_function *function, unsigned analyses)
         ph_compute_dominators(function);
     if (missing & PH_CONSTRUCTS)
         ph_compute_constructs(function);
-    if (missing & PH_USES) {
-        ph_resolve_all(function);
-        count_uses(function);
-    }
+    if (missing & PH_USES)
+        ph_count_uses(function);
     function->valid |= missing;
 }

@@ -14,6 +14,9 @@ static inline bool ph_dominates(const ph_block *above, const ph_block *below)
     return above->tree_start <= below->tree_start && below->tree_start < above->tree_end;
 }
 
+/* Makes the counts exact, where PH_USES promises only that they are not too low. Needs PH_CFG. */
+void ph_count_uses(ph_function *function);
+
 /* The place of `predecessor` among the block's predecessors. Needs PH_CFG. */
 uint32_t ph_predecessor_index(const ph_block *block, const ph_block *predecessor);
 

@@ -109,6 +109,7 @@ void ph_move_phi_edge(ph_value *phi, const ph_block *from, const ph_block *to, p
 {
     for (uint32_t i = 0; i < phi->count; i++) {
         if (ph_phi_edge(phi, i) == from->last) {
+            value->uses++;
             phi->operands[i] = value;
             phi->operands[phi->count + i] = to->last;
         }

@@ -158,6 +158,14 @@ void ph_resolve_all(ph_function *function)
     function->has_forwards = false;
 }
 
+void ph_resolve_phis(ph_function *function)
+{
+    PH_EACH_BLOCK (block, function)
+        PH_EACH_PHI (phi, block)
+            ph_resolve_operands(phi);
+    function->has_forwards = false;
+}
+
 ph_value *ph_first_after_phis(const ph_block *block)
 {
     ph_value *value = block->first;

@@ -155,6 +155,8 @@ void ph_rewrite(ph_function *function, ph_value *value, ph_op op, ph_value *cons
 void ph_replace(ph_function *function, ph_value *value, ph_value *replacement);
 /* Resolves every operand in the function, if any needs it. */
 void ph_resolve_all(ph_function *function);
+/* The same, after a walk in dominator order that has resolved all but what phis look ahead to. */
+void ph_resolve_phis(ph_function *function);
 
 static inline bool ph_repeats(const ph_block *block)
 {

@@ -2,6 +2,7 @@
  *
  * Front ends pass each argument through a variable of the caller's. If the callee only reads it, or
  * the caller never looks at it again, its value will do. */
+#include "ir/analysis.h"
 #include "ir/constant.h"
 #include "ir/memory.h"
 #include "passes/pass.h"
@@ -39,7 +40,7 @@ static void note_uses_in_callee(const ph_function *function, parameter_facts *fa
                                            : NULL;
                 if (!root || root->op != PH_OP_PARAMETER)
                     continue;
-                /* With PH_USES, parameters are numbered first. */
+                /* Parameters are numbered first. */
                 parameter_facts *of = &facts[root->index - 1];
                 bool is_plain =
                     i == 0 && (user->op == PH_OP_LOAD || user->op == PH_OP_ACCESS ||
@@ -195,7 +196,9 @@ bool ph_simplify_arguments(ph_optimizer *optimizer)
     analysis a = {module, PH_NEW_ARRAY(&module->scratch, parameter_facts *, count),
                   PH_NEW_ARRAY(&module->scratch, uint8_t *, count)};
     for (uint32_t i = 0; i < count; i++) {
-        const ph_function *function = module->functions.items[i];
+        ph_function *function = module->functions.items[i];
+        if (function->entry)
+            ph_count_uses(function);
         if (can_change(function) && function->parameter_count <= MOST_PARAMETERS) {
             a.facts[i] = PH_NEW_ARRAY(&module->scratch, parameter_facts, function->parameter_count);
             note_uses_in_callee(function, a.facts[i]);

@@ -1,5 +1,6 @@
 /* Keeps what effects depend on, and removes the rest. A construct is needed only if something in it
- * is, and a store to a local variable only if something may read the variable. */
+ * is, and a store to a local variable only if something may read the variable. Uses are counted on
+ * the way. */
 #include "ir/analysis.h"
 #include "ir/cfg_edit.h"
 #include "ir/memory.h"
@@ -22,6 +23,7 @@ static void need(marker *m, ph_value *value)
     if (m->is_needed[value->index])
         return;
     m->is_needed[value->index] = true;
+    value->uses = 0;
     if (value->block)
         m->pending[m->pending_count++] = value;
 }
@@ -48,8 +50,10 @@ static void need_construct(marker *m, ph_block *header)
 static void mark(marker *m, const ph_value *value)
 {
     ph_block *block = value->block;
-    for (uint32_t i = 0; i < value->count; i++)
+    for (uint32_t i = 0; i < value->count; i++) {
         need(m, value->operands[i]);
+        value->operands[i]->uses++;
+    }
     need_construct(m, value == block->last || ph_repeats(block) ? ph_construct_at_end(block)
                                                                 : block->parent);
     if (value->op == PH_OP_PHI)

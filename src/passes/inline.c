@@ -180,7 +180,7 @@ static bool inline_call(inliner *in, call_site site)
     if (!fits_limits(in, site, 0) || !ph_merge_returns(callee))
         return false;
 
-    ph_require(callee, PH_CONSTRUCTS | PH_USES);
+    ph_require(callee, PH_CONSTRUCTS);
     body_summary body = summarize(callee);
     /* A continue construct may be left only through its back edge. */
     if (site.in_continue && module->structured && (body.may_exit || !body.only_return))

@@ -1,10 +1,11 @@
 /* The order of the passes. */
+#include "ir/analysis.h"
 #include "passes/call_graph.h"
 #include "passes/pass.h"
 
 /* Ordinary code settles in three or four rounds. Each level of a nest of unrolled loops takes one
  * more. */
-enum { MOST_ROUNDS = 24, MOST_CALL_ROUNDS = 6 };
+enum { MOST_ROUNDS = 32, MOST_CALL_ROUNDS = 6 };
 
 #define ON(id) ((uint64_t)1 << PH_PASS_##id)
 #define EVERY_PASS UINT64_MAX
@@ -12,44 +13,57 @@ enum { MOST_ROUNDS = 24, MOST_CALL_ROUNDS = 6 };
 #define BRANCH_WORK (ON(MERGE_BLOCKS) | ON(COMMON_CODE) | ON(IF_CONVERSION) | ON(UNROLL))
 _Static_assert(PH_PASS_COUNT <= 64, "a set of passes is one word");
 
-/* One round, and for each pass those that may find more to do after it has changed something. */
-static const struct {
+/* A pass, and those that may find more to do after it has changed something. */
+typedef struct {
     ph_pass_id pass;
     uint64_t wakes;
-} round_order[] = {
+} stage;
+
+static const stage main_stages[] = {
+    {PH_PASS_MERGE_BLOCKS, BRANCH_WORK | ON(SIMPLIFY) | ON(THREAD_JUMPS) | ON(DEAD_STORES)},
     {PH_PASS_SSA, EVERY_PASS & ~ON(SSA)},
-    {PH_PASS_SIMPLIFY, EVERY_PASS},
+    {PH_PASS_SIMPLIFY, EVERY_PASS & ~ON(SIMPLIFY)},
     {PH_PASS_DEAD_CODE, BRANCH_WORK | ON(SSA) | ON(DEAD_STORES) | ON(DEAD_LANES)},
     {PH_PASS_MERGE_BLOCKS, BRANCH_WORK | ON(SIMPLIFY) | ON(THREAD_JUMPS) | ON(DEAD_STORES)},
     {PH_PASS_INVARIANCE, ON(SIMPLIFY)},
     {PH_PASS_UNROLL, EVERY_PASS},
-    {PH_PASS_THREAD_JUMPS, CLEAN_UP},
     {PH_PASS_COMMON_CODE, CLEAN_UP | BRANCH_WORK},
     {PH_PASS_IF_CONVERSION, CLEAN_UP | BRANCH_WORK},
+};
+
+/* These seldom find anything, so they wait until the others are done. */
+static const stage late_stages[] = {
+    {PH_PASS_THREAD_JUMPS, CLEAN_UP},
     {PH_PASS_SCCP, CLEAN_UP | ON(UNROLL)},
     {PH_PASS_FORWARD_ARRAYS, CLEAN_UP | ON(SSA)},
     {PH_PASS_DEAD_STORES, ON(DEAD_CODE)},
     {PH_PASS_DEAD_LANES, ON(SIMPLIFY) | ON(DEAD_CODE)},
 };
 
-static void optimize_function(ph_optimizer *optimizer, ph_function *function)
+static bool run_round(ph_optimizer *optimizer, ph_function *function, const stage *stages,
+                      size_t count, uint64_t *awake)
+{
+    bool changed = false;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t self = (uint64_t)1 << stages[i].pass;
+        if (!(*awake & self))
+            continue;
+        *awake &= ~self;
+        if (ph_run_pass(optimizer, stages[i].pass, function)) {
+            *awake |= stages[i].wakes;
+            changed = true;
+        }
+    }
+    return changed;
+}
+
+static void optimize_function(ph_optimizer *optimizer, ph_function *function, bool is_final)
 {
     uint64_t awake = EVERY_PASS;
-    for (unsigned round = 0; round < MOST_ROUNDS; round++) {
-        bool changed = false;
-        for (size_t i = 0; i < PH_COUNT_OF(round_order); i++) {
-            uint64_t self = (uint64_t)1 << round_order[i].pass;
-            if (!(awake & self))
-                continue;
-            awake &= ~self;
-            if (ph_run_pass(optimizer, round_order[i].pass, function)) {
-                awake |= round_order[i].wakes;
-                changed = true;
-            }
-        }
-        if (!changed)
+    for (unsigned round = 0; round < MOST_ROUNDS; round++)
+        if (!run_round(optimizer, function, main_stages, PH_COUNT_OF(main_stages), &awake) &&
+            !(is_final && run_round(optimizer, function, late_stages, PH_COUNT_OF(late_stages), &awake)))
             break;
-    }
 }
 
 static bool can_run(const ph_function *function)
@@ -76,7 +90,10 @@ static void inline_everything(ph_optimizer *optimizer)
         ph_function *function = order.items[i];
         if (function->entry && function->call_count > 1) {
             ph_run_pass(optimizer, PH_PASS_INLINE, function);
-            optimize_function(optimizer, function);
+            optimize_function(optimizer, function, false);
+            /* Each copy takes a table the size of the function's numbering. */
+            ph_require(function, PH_CFG);
+            ph_count_uses(function);
             done[i] = true;
         }
     }
@@ -90,7 +107,7 @@ static void optimize_functions(ph_optimizer *optimizer)
     const ph_module *module = optimizer->module;
     for (uint32_t i = 0; i < module->functions.count; i++)
         if (module->functions.items[i]->entry)
-            optimize_function(optimizer, module->functions.items[i]);
+            optimize_function(optimizer, module->functions.items[i], true);
 }
 
 /* Returns whether calls remain. */

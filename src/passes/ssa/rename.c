@@ -284,8 +284,11 @@ static void rename_block(renamer *r, ph_block *block)
             describe(r, at->part, at->phi);
     }
 
-    PH_EACH_VALUE_SAFE (value, block)
+    PH_EACH_VALUE_SAFE (value, block) {
         rename_value(r, value);
+        if (value->block)
+            ph_resolve_operands(value);
+    }
 
     for (uint32_t i = 0; i < block->successor_count; i++) {
         const ph_block *successor = block->successors[i];
@@ -304,4 +307,5 @@ void ph_rename_parts(ph_promotion *promotion)
     for (uint32_t i = 0; i < function->tree_order.count; i++)
         rename_block(&r, function->tree_order.items[i]);
     PH_RELEASE(r.module->context, r.undo);
+    ph_resolve_phis(function);
 }

@@ -83,7 +83,7 @@ static void lower_values(const spv_program *program, ph_function *function)
     PH_EACH_BLOCK (block, function) {
         ph_value *spread[PH_MAX_LANES + 1] = {0};
         PH_EACH_VALUE_SAFE (value, block) {
-            if (value->op == PH_OP_OPAQUE || value->op == PH_OP_COPY)
+            if (value->op == PH_OP_OPAQUE || value->op == PH_OP_COPY || value->op == PH_OP_CALL)
                 bring_handles_to(function, value, copies, limit, 0);
             else if (value->op == PH_OP_CHOOSE && ph_is_vector(value->type) &&
                      program->binary->version < SPV_VERSION_1_4)
