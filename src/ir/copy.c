@@ -59,8 +59,14 @@ ph_value *ph_copy_value(ph_copier *copier, const ph_value *value)
 {
     ph_value *copy = copy_without_operands(copier->into, value);
     copy->location = copy_location(copier, value->location);
-    for (uint32_t i = 0; value->op != PH_OP_PHI && i < value->count; i++)
+    copy->is_settled = value->is_settled;
+    for (uint32_t i = 0; value->op != PH_OP_PHI && i < value->count; i++) {
+        ph_op original = value->operands[i]->op;
         copy->operands[i] = ph_copy_of(copier, value->operands[i]);
+        /* These are what a caller puts other values in place of. */
+        if (original == PH_OP_PARAMETER || original == PH_OP_PHI || original == PH_OP_FORWARD)
+            copy->is_settled = false;
+    }
     copier->values[value->index] = copy;
     return copy;
 }

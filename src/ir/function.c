@@ -132,6 +132,7 @@ void ph_rewrite(ph_function *function, ph_value *value, ph_op op, ph_value *cons
     value->op = (uint8_t)op;
     value->count = count;
     value->detail = NULL;
+    value->is_settled = false;
 }
 
 void ph_replace(ph_function *function, ph_value *value, ph_value *replacement)

@@ -158,6 +158,12 @@ void ph_resolve_all(ph_function *function);
 /* The same, after a walk in dominator order that has resolved all but what phis look ahead to. */
 void ph_resolve_phis(ph_function *function);
 
+/* An entry point that nothing calls. */
+static inline bool ph_runs_once(const ph_function *function)
+{
+    return function->is_entry_point && function->call_count == 0;
+}
+
 static inline bool ph_repeats(const ph_block *block)
 {
     return block->header.continue_target != NULL;

@@ -57,6 +57,10 @@ enum ph_flag {
 typedef struct ph_value {
     uint8_t op;
     uint8_t memory; /* variables: a ph_memory */
+    /* So that folding can skip what it has seen. Whoever changes an instruction clears
+     * `is_settled`; `stir` says how near the last walk found it to such a change. */
+    bool is_settled;
+    uint8_t stir;
     ph_flags flags;
     const ph_type *type;
     /* A phi's `count` values are followed by the terminators that they arrive through. */
@@ -97,11 +101,18 @@ static inline ph_value *ph_resolve(ph_value *value)
     return value;
 }
 
+/* Leaves the use counts to the caller. */
+static inline void ph_set_operand(ph_value *user, uint32_t n, ph_value *operand)
+{
+    user->operands[n] = operand;
+    user->is_settled = false;
+}
+
 static inline void ph_resolve_operands(ph_value *value)
 {
     for (uint32_t i = 0; i < value->count; i++)
         if (value->operands[i]->op == PH_OP_FORWARD)
-            value->operands[i] = ph_resolve(value->operands[i]);
+            ph_set_operand(value, i, ph_resolve(value->operands[i]));
 }
 
 /* Whether it is `op`, and may be looked through or rewritten. */

@@ -9,23 +9,26 @@
 typedef struct {
     ph_function *function;
     /* By value. */
-    bool *is_needed;
+    bool *is_needed, *is_passed;
     /* For a variable, its first store; for such a store, the variable's next. */
     ph_value **next_store;
-    /* By block: whether its construct is needed. */
+    /* By block: whether its construct is needed, and how many instructions are not. */
     bool *is_entered;
+    uint32_t *unneeded;
     ph_value **pending;
     uint32_t pending_count;
 } marker;
 
-static void need(marker *m, ph_value *value)
+static inline void need(marker *m, ph_value *value)
 {
     if (m->is_needed[value->index])
         return;
     m->is_needed[value->index] = true;
     value->uses = 0;
-    if (value->block)
+    if (m->is_passed[value->index]) {
         m->pending[m->pending_count++] = value;
+        m->unneeded[value->block->index] -= value != value->block->last;
+    }
 }
 
 static void need_branches_to(marker *m, const ph_block *target)
@@ -54,8 +57,10 @@ static void mark(marker *m, const ph_value *value)
         need(m, value->operands[i]);
         value->operands[i]->uses++;
     }
-    need_construct(m, value == block->last || ph_repeats(block) ? ph_construct_at_end(block)
-                                                                : block->parent);
+    ph_block *construct =
+        value == block->last || ph_repeats(block) ? ph_construct_at_end(block) : block->parent;
+    if (construct && !m->is_entered[construct->index])
+        need_construct(m, construct);
     if (value->op == PH_OP_PHI)
         need_branches_to(m, block);
     if (value->op == PH_OP_VARIABLE)
@@ -78,34 +83,42 @@ static bool sees_others(const ph_value *value)
                                    : value->flags & PH_READS;
 }
 
-static void find_effects(marker *m, ph_block *block)
+static void note_effect(marker *m, ph_value *value)
+{
+    ph_value *root = ph_is_open(value, PH_OP_STORE) ? ph_pointer_root(value->operands[0]) : NULL;
+    if (root && ph_is_local_variable(root) && root->memory == PH_MEMORY_PRIVATE) {
+        m->next_store[value->index] = m->next_store[root->index];
+        m->next_store[root->index] = value;
+    } else {
+        need(m, value);
+    }
+}
+
+/* Going backwards meets most values after all their users. The others wait in `pending`. */
+static void mark_block(marker *m, ph_block *block)
 {
     ph_block *loop = ph_repeats(block) ? block : block->loop;
-    PH_EACH_VALUE (value, block) {
-        if (value->op == PH_OP_VARIABLE)
-            m->next_store[value->index] = NULL;
-        if (loop && sees_others(value))
-            need_construct(m, loop);
-        if (!ph_has_effect(value))
-            continue;
-        ph_value *root =
-            ph_is_open(value, PH_OP_STORE) ? ph_pointer_root(value->operands[0]) : NULL;
-        if (root && ph_is_local_variable(root) && root->memory == PH_MEMORY_PRIVATE) {
-            m->next_store[value->index] = m->next_store[root->index];
-            m->next_store[root->index] = value;
-        } else {
-            need(m, value);
-        }
-    }
     if (must_keep_branch(m->function, block))
         need(m, block->last);
+    PH_EACH_VALUE_REVERSE (value, block) {
+        if (loop && sees_others(value))
+            need_construct(m, loop);
+        if (ph_has_effect(value))
+            note_effect(m, value);
+        m->is_passed[value->index] = true;
+        if (m->is_needed[value->index])
+            mark(m, value);
+        else
+            m->unneeded[block->index] += value != block->last;
+    }
 }
 
 static bool sweep_block(const marker *m, ph_block *block)
 {
     bool changed = false;
     bool is_dead_loop = ph_repeats(block) && !m->is_entered[block->index];
-    PH_EACH_VALUE_SAFE (value, block) {
+    for (ph_value *value = block->first, *next; value && m->unneeded[block->index]; value = next) {
+        next = value->next;
         bool stays = m->is_needed[value->index] || value == block->last;
         if (ph_op_is(value->op, PH_TRAIT_ANNOTATION))
             stays = !is_dead_loop &&
@@ -129,11 +142,13 @@ bool ph_remove_dead_code(ph_optimizer *optimizer, ph_function *function)
     ph_arena *scratch = &optimizer->module->scratch;
     marker m = {.function = function,
                 .is_needed = PH_NEW_ARRAY(scratch, bool, function->value_limit),
-                .next_store = PH_RAW_ARRAY(scratch, ph_value *, function->value_limit),
+                .is_passed = PH_NEW_ARRAY(scratch, bool, function->value_limit),
+                .unneeded = PH_NEW_ARRAY(scratch, uint32_t, function->blocks.count),
+                .next_store = PH_NEW_ARRAY(scratch, ph_value *, function->value_limit),
                 .is_entered = PH_NEW_ARRAY(scratch, bool, function->blocks.count),
                 .pending = PH_RAW_ARRAY(scratch, ph_value *, function->value_limit)};
-    PH_EACH_BLOCK (block, function)
-        find_effects(&m, block);
+    for (uint32_t i = function->blocks.count; i--;)
+        mark_block(&m, function->blocks.items[i]);
     while (m.pending_count)
         mark(&m, m.pending[--m.pending_count]);
 

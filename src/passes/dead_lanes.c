@@ -66,7 +66,10 @@ static lane_mask read_of_operand(const lane_marker *m, const ph_value *value, ui
 
 static void mark_operands(lane_marker *m, ph_context *context, const ph_value *value)
 {
-    bool passes_on = passes_lanes_on(value);
+    /* A scalar that is read needs all of its operands, unless it comes out of a vector. */
+    bool is_simple =
+        !ph_is_vector(value->type) && m->read[value->index] && value->op != PH_OP_EXTRACT;
+    bool passes_on = !is_simple && passes_lanes_on(value);
     for (uint32_t i = 0; i < value->count; i++) {
         ph_value *operand = value->operands[i];
         if (!operand->block)
@@ -100,8 +103,10 @@ static bool cut_unread(const lane_marker *m, ph_function *function, ph_value *va
                                      ph_same_shape(operand->type, value->operands[1 - i]->type)
                                  ? value->operands[1 - i]
                                  : ph_undef(function->module, operand->type);
-        changed |= stand_in != operand;
-        value->operands[i] = stand_in;
+        if (stand_in != operand) {
+            ph_set_operand(value, i, stand_in);
+            changed = true;
+        }
     }
     return changed;
 }

@@ -46,7 +46,7 @@ static void include_all(slicer *s, const ph_function *function, bool every_store
 bool ph_narrow_invariance(ph_optimizer *optimizer, ph_function *function)
 {
     ph_module *module = optimizer->module;
-    if (!module->has_invariant_outputs || !function->is_entry_point || function->call_count)
+    if (!module->has_invariant_outputs || !ph_runs_once(function))
         return false;
 
     slicer s = {.feeds_output = PH_NEW_ARRAY(&module->scratch, bool, function->value_limit),
@@ -60,6 +60,7 @@ bool ph_narrow_invariance(ph_optimizer *optimizer, ph_function *function)
         PH_EACH_VALUE (value, block) {
             if ((value->flags & PH_EXACT) && !s.feeds_output[value->index]) {
                 value->flags &= ~(ph_flags)PH_EXACT;
+                value->is_settled = false;
                 changed = true;
             }
         }

@@ -91,6 +91,12 @@ static bool remove_regions(ph_function *function)
     return changed;
 }
 
+/* False for a block that this pass has taken out. */
+static bool ends_with(const ph_block *block, ph_op op)
+{
+    return block->last && block->last->op == op;
+}
+
 static bool is_empty(const ph_block *block)
 {
     const ph_value *value = block->first;
@@ -120,6 +126,7 @@ static bool skip_empty_arm(ph_function *function, ph_block *block, ph_block *arm
     PH_EACH_PHI (phi, target)
         phi->operands[phi->count + ph_predecessor_index(target, arm)] = block->last;
     ph_retarget(function, block, arm, target);
+    ph_unlink(arm->last);
     return true;
 }
 
@@ -144,7 +151,7 @@ static bool shorten_branches(ph_function *function)
 {
     bool changed = false;
     PH_EACH_BLOCK (block, function) {
-        if (block->last->op != PH_OP_BRANCH)
+        if (!ends_with(block, PH_OP_BRANCH))
             continue;
         changed |= skip_empty_arm(function, block, block->successors[0]);
         changed |= skip_empty_arm(function, block, block->successors[1]);
@@ -171,7 +178,7 @@ static void join_with_successor(ph_function *function, ph_block *block)
 
 static bool can_join(const ph_block *block)
 {
-    if (!block->last || block->last->op != PH_OP_JUMP)
+    if (!ends_with(block, PH_OP_JUMP))
         return false;
     const ph_block *next = block->successors[0];
     if (next->predecessor_count != 1 || ph_is_exit_target(next) || has_pinned_phi(next))
@@ -197,11 +204,10 @@ static bool join_chains(ph_function *function)
 bool ph_merge_blocks(ph_optimizer *optimizer, ph_function *function)
 {
     (void)optimizer;
+    /* In this order, each step leaves true what the next needs of the analyses. */
     bool changed = remove_regions(function);
-    ph_require(function, PH_CFG);
-    changed |= join_chains(function);
-    ph_require(function, PH_CFG);
     changed |= shorten_branches(function);
+    changed |= join_chains(function);
     return changed;
 }
 

@@ -62,8 +62,14 @@ static void optimize_function(ph_optimizer *optimizer, ph_function *function, bo
     uint64_t awake = EVERY_PASS;
     for (unsigned round = 0; round < MOST_ROUNDS; round++)
         if (!run_round(optimizer, function, main_stages, PH_COUNT_OF(main_stages), &awake) &&
-            !(is_final && run_round(optimizer, function, late_stages, PH_COUNT_OF(late_stages), &awake)))
-            break;
+            !(is_final &&
+              run_round(optimizer, function, late_stages, PH_COUNT_OF(late_stages), &awake)))
+            return;
+    if (is_final)
+        ph_remark(function->module->context, function->origin,
+                  "this function could be optimized further, but the passes have reached their "
+                  "limit of %d rounds",
+                  MOST_ROUNDS);
 }
 
 static bool can_run(const ph_function *function)
@@ -79,9 +85,8 @@ static void report_recursion(ph_module *module)
                       "this function is recursive, so calls to it are not inlined");
 }
 
-static void inline_everything(ph_optimizer *optimizer)
+static void inline_everything(ph_optimizer *optimizer, ph_function_order order)
 {
-    ph_function_order order = ph_walk_call_graph(optimizer->module);
     bool *done = PH_NEW_ARRAY(&optimizer->module->scratch, bool, order.count);
 
     /* What will be copied several times is made small first. The rest is inlined from the top
@@ -114,8 +119,9 @@ static void optimize_functions(ph_optimizer *optimizer)
 static bool optimize_calls(ph_optimizer *optimizer)
 {
     ph_module *module = optimizer->module;
+    ph_function_order order = ph_walk_call_graph(module);
     if (ph_is_on(optimizer, PH_PASS_INLINE))
-        inline_everything(optimizer);
+        inline_everything(optimizer, order);
     ph_run_module_pass(optimizer, PH_PASS_PRIVATE_TO_LOCAL);
     optimize_functions(optimizer);
 

@@ -1,7 +1,6 @@
 /* A private variable that only entry points use, and only to load and store, can be a local
  * variable of each. */
 #include "ir/memory.h"
-#include "passes/call_graph.h"
 #include "passes/pass.h"
 
 typedef struct {
@@ -25,7 +24,7 @@ static bool is_plain_use(const ph_value *user, uint32_t operand)
 
 static void reject_other_uses(const ph_table *candidates, const ph_function *function)
 {
-    bool runs_once = function->is_entry_point && function->call_count == 0;
+    bool runs_once = ph_runs_once(function);
     PH_EACH_BLOCK (block, function) {
         PH_EACH_VALUE (user, block) {
             for (uint32_t i = 0; i < user->count; i++) {
@@ -86,7 +85,6 @@ bool ph_localize_variables(ph_optimizer *optimizer)
     if (candidates.count == 0)
         return false;
 
-    ph_walk_call_graph(module);
     for (uint32_t i = 0; i < module->functions.count; i++)
         reject_other_uses(&candidates, module->functions.items[i]);
     bool changed = false;

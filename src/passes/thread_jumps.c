@@ -33,7 +33,7 @@ static bool use_known_conditions(ph_function *function, const test **tests, ph_v
         for (unsigned n = 0; earlier && n < MOST_TESTS; earlier = earlier->outer, n++) {
             int side = side_taken(earlier->block, where);
             if (side >= 0) {
-                user->operands[i] = ph_bool(function->module, side == 0);
+                ph_set_operand(user, i, ph_bool(function->module, side == 0));
                 changed = true;
                 break;
             }

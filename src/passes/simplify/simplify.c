@@ -8,6 +8,8 @@
 
 /* Rules and steps take turns on one instruction this often at most. */
 enum { MOST_TURNS = 4 };
+/* An instruction is folded again if it, or one less than this far below it, has changed. */
+enum { REACH_OF_CHANGE = 4 };
 
 typedef enum { UNVISITED, LIVE, DEAD } block_state;
 
@@ -124,6 +126,16 @@ static ph_value *fold(simplifier *s, ph_value *value)
     return value;
 }
 
+static bool is_near_change(ph_value *value)
+{
+    uint8_t stir = value->is_settled ? 0 : REACH_OF_CHANGE;
+    for (uint32_t i = 0; i < value->count; i++)
+        if (value->operands[i]->stir > stir + 1)
+            stir = value->operands[i]->stir - 1;
+    value->stir = stir;
+    return stir > 0;
+}
+
 static ph_value *simplified(simplifier *s, ph_value *value)
 {
     ph_value *result = value;
@@ -134,7 +146,11 @@ static ph_value *simplified(simplifier *s, ph_value *value)
         if (s->on[PH_PASS_COMBINE_ACCESSES] && ph_combine_access(s->function, value))
             did(s, PH_PASS_COMBINE_ACCESSES, value);
     } else if (ph_op_is(value->op, PH_TRAIT_PURE)) {
-        result = fold(s, value);
+        if (is_near_change(value))
+            result = fold(s, value);
+        if (!value->is_settled)
+            value->stir = REACH_OF_CHANGE;
+        value->is_settled = true;
     } else if (!ph_is_repeatable(value)) {
         return value;
     }
@@ -187,11 +203,7 @@ bool ph_simplify(ph_optimizer *optimizer, ph_function *function)
     }
     ph_end_memory_walk(&s.memory);
 
-    /* The walk resolved all else. */
-    PH_EACH_BLOCK (block, function)
-        PH_EACH_PHI (phi, block)
-            ph_resolve_operands(phi);
-    function->has_forwards = false;
+    ph_resolve_phis(function);
 
     bool changed = s.changed || s.folder.rewrites;
     if (!changed && ph_wants_misses(optimizer))

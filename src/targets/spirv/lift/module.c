@@ -90,6 +90,8 @@ void spv_pin_mentions(spv_program *program, uint32_t start, uint32_t end)
 {
     spv_binary *binary = program->binary;
     SPV_EACH_INSTRUCTION (instruction, binary, start, end) {
+        if (spv_opcode(instruction) == SpvOpConstant && start < binary->globals_end)
+            continue;
         spv_examine(binary, instruction);
         uint32_t weak = spv_weak_operand(binary, instruction);
         bool is_debug = spv_is_debug_set(spv_set_of(binary, instruction));
@@ -141,6 +143,11 @@ spv_program *spv_lift(spv_binary *binary)
     program->module = module;
     program->facts = PH_NEW_ARRAY(&module->arena, spv_function_facts, binary->functions.count);
     PH_PUSH(binary->context, program->lines, (spv_line){0});
+
+    /* Few globals are shorter than this, and most are constants. */
+    uint32_t constants = (binary->globals_end - binary->globals_start) / 4;
+    ph_table_reserve(module->context, &module->constants, constants);
+    ph_table_reserve(module->context, &program->constant_ids, constants);
 
     describe_target(binary, module);
     lift_globals(program);

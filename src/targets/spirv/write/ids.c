@@ -68,6 +68,11 @@ uint32_t spv_use(spv_writer *w, uint32_t id)
 
 void spv_use_mentions(spv_writer *w, const uint32_t *instruction)
 {
+    if (spv_opcode(instruction) == SpvOpConstant) {
+        spv_use(w, instruction[1]);
+        spv_use(w, instruction[2]);
+        return;
+    }
     const uint8_t *roles = w->binary->roles;
     spv_examine(w->binary, instruction);
     uint32_t weak = spv_weak_operand(w->binary, instruction);
