@@ -14,6 +14,8 @@ typedef struct {
 typedef struct {
     ph_context *context;
     ph_arena_mark top;
+    /* Some of its memory has been given back, so that may well happen again. */
+    bool is_reused;
 } ph_arena;
 
 static inline ph_arena ph_arena_create(ph_context *context)
@@ -62,6 +64,8 @@ static inline ph_arena_mark ph_arena_save(const ph_arena *arena)
     return arena->top;
 }
 
+/* How much memory it holds. */
+size_t ph_arena_size(const ph_arena *arena);
 void ph_arena_restore(ph_arena *arena, ph_arena_mark mark);
 void ph_arena_release(ph_arena *arena);
 

@@ -1,8 +1,10 @@
+#define _DEFAULT_SOURCE /* NOLINT: the C library asks for this name, to declare madvise() */
 #include "base/context.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 enum { MESSAGE_SIZE = 512 };
 
@@ -67,6 +69,20 @@ void ph_remark(ph_context *context, ph_position position, const char *format, ..
     va_end(arguments);
 }
 
+/* With small pages, a walk over a very large function spends its time translating addresses. */
+static void advise_huge_pages(void *memory, size_t size)
+{
+#ifdef MADV_HUGEPAGE
+    size_t skipped = -(uintptr_t)memory % PH_HUGE_PAGE;
+    if (size >= skipped + PH_HUGE_PAGE)
+        (void)madvise((char *)memory + skipped, (size - skipped) / PH_HUGE_PAGE * PH_HUGE_PAGE,
+                      MADV_HUGEPAGE);
+#else
+    (void)memory;
+    (void)size;
+#endif
+}
+
 void *ph_resize(ph_context *context, void *memory, size_t count, size_t item_size)
 {
     size_t size = 0;
@@ -77,6 +93,7 @@ void *ph_resize(ph_context *context, void *memory, size_t count, size_t item_siz
     if (!allocation)
         ph_fail(context, PH_NO_POSITION, "out of memory");
 
+    advise_huge_pages(allocation, size);
     if (!memory)
         *allocation = (ph_allocation){.next = context->allocations};
     if (allocation->next)

@@ -40,6 +40,8 @@ _Noreturn void ph_fail(ph_context *context, ph_position position, const char *fo
     PH_PRINTF(3);
 void ph_remark(ph_context *context, ph_position position, const char *format, ...) PH_PRINTF(3);
 
+enum { PH_HUGE_PAGE = 2 << 20 };
+
 /* Like realloc(), for `count` items. Running out of memory is a ph_fail(). */
 void *ph_resize(ph_context *context, void *memory, size_t count, size_t item_size)
     __attribute__((returns_nonnull));

@@ -64,7 +64,8 @@ ph_value *ph_copy_value(ph_copier *copier, const ph_value *value)
         ph_op original = value->operands[i]->op;
         copy->operands[i] = ph_copy_of(copier, value->operands[i]);
         /* These are what a caller puts other values in place of. */
-        if (original == PH_OP_PARAMETER || original == PH_OP_PHI || original == PH_OP_FORWARD)
+        if (!copier->is_verbatim &&
+            (original == PH_OP_PARAMETER || original == PH_OP_PHI || original == PH_OP_FORWARD))
             copy->is_settled = false;
     }
     copier->values[value->index] = copy;
@@ -106,4 +107,27 @@ void ph_copy_blocks(ph_copier *copier, ph_block *const *blocks, uint32_t count)
     }
     for (uint32_t i = 0; i < count; i++)
         link_copy(copier, blocks[i]);
+}
+
+void ph_compact(ph_function *function)
+{
+    ph_module *module = function->module;
+    ph_arena_mark mark = ph_arena_save(&module->scratch);
+    ph_copier copier = ph_start_copying(function, function);
+    copier.is_verbatim = true;
+    ph_function old = *function;
+    function->arena = ph_arena_create(module->context);
+    function->blocks = (ph_blocks){0};
+    function->value_limit = 1;
+    function->block_limit = function->valid = 0;
+
+    function->parameters = PH_RAW_ARRAY(&function->arena, ph_value *, old.parameter_count);
+    for (uint32_t i = 0; i < old.parameter_count; i++)
+        function->parameters[i] = ph_copy_value(&copier, old.parameters[i]);
+    ph_copy_blocks(&copier, old.blocks.items, old.blocks.count);
+    function->entry = function->blocks.items[0];
+
+    PH_RELEASE(module->context, old.blocks);
+    ph_arena_release(&old.arena);
+    ph_arena_restore(&module->scratch, mark);
 }

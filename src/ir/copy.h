@@ -11,6 +11,8 @@ typedef struct {
     ph_value **values;
     ph_block **blocks;
     uint32_t value_limit;
+    /* Nothing is put in place of a parameter or a phi. */
+    bool is_verbatim;
     /* When inlining: where the call was. */
     const ph_location *call_site;
     const ph_location *last_original, *last_inlined;
@@ -31,6 +33,10 @@ ph_value *ph_copy_value(ph_copier *copier, const ph_value *value);
 
 /* The blocks must be in reverse postorder. */
 void ph_copy_blocks(ph_copier *copier, ph_block *const *blocks, uint32_t count);
+
+/* Moves the function to new memory, in order and without what has been removed from it. Only the
+ * function itself keeps its address. Needs PH_CFG, and drops every analysis. */
+void ph_compact(ph_function *function);
 
 /* Another instruction with the same operands, in no block. It must not be a phi. */
 ph_value *ph_duplicate(ph_function *function, const ph_value *value);

@@ -9,6 +9,9 @@
 typedef struct ph_block ph_block;
 typedef struct ph_function ph_function;
 
+/* No pass builds a phi or a construct with more, since a target may be unable to write it. */
+enum { PH_MOST_OPERANDS = 30000 };
+
 typedef uint32_t ph_flags;
 
 enum ph_flag {

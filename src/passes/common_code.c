@@ -2,6 +2,7 @@
  * instruction of each arm after it. Nothing moves further than that. */
 #include "ir/analysis.h"
 #include "ir/cfg_edit.h"
+#include "ir/constant.h"
 #include "ir/copy.h"
 #include "ir/memory.h"
 #include "passes/pass.h"
@@ -10,9 +11,26 @@
 /* How far into an arm to look, which also bounds how much longer a value lives. */
 enum { WINDOW = 48 };
 
+/* An index into shared resources may have to be the same in all invocations, and may be so only
+ * inside each arm. */
+static bool may_need_uniformity(const ph_value *value)
+{
+    if (value->op != PH_OP_ACCESS)
+        return value->op == PH_OP_OPAQUE;
+    ph_memory memory = ph_memory_of(value->operands[0]);
+    if (memory == PH_MEMORY_PRIVATE || memory == PH_MEMORY_SHARED)
+        return false;
+    uint32_t end = memory == PH_MEMORY_READ_ONLY ? value->count : 2;
+    for (uint32_t i = 1; i < end; i++)
+        if (!ph_is_constant(value->operands[i]))
+            return true;
+    return false;
+}
+
 static bool can_hoist(const ph_value *value)
 {
-    if (!ph_is_repeatable(value) || (value->flags & (PH_SEALED | PH_BLOCK_BOUND)))
+    if (!ph_is_repeatable(value) || (value->flags & (PH_SEALED | PH_BLOCK_BOUND)) ||
+        may_need_uniformity(value))
         return false;
     for (uint32_t i = 0; i < value->count; i++)
         if (value->operands[i]->block == value->block)

@@ -22,24 +22,32 @@ typedef struct {
     ph_function *caller;
     /* Taken from the end, so that splitting a block moves only what is not yet in its own. */
     PH_VECTOR(call_site) pending;
+    ph_table summaries; /* by callee */
 } inliner;
 
 typedef struct {
     uint32_t nesting;
-    bool may_exit;
+    bool has_one_way_out, may_exit;
     ph_value *only_return;
 } body_summary;
 
-static body_summary summarize(const ph_function *function)
+/* The first time, this also merges the callee's returns. */
+static const body_summary *prepare(inliner *in, ph_function *callee)
 {
-    body_summary summary = {0};
-    PH_EACH_BLOCK (block, function) {
-        if (block->nesting > summary.nesting)
-            summary.nesting = block->nesting;
+    body_summary *summary = ph_table_get(&in->summaries, callee->index);
+    if (summary)
+        return summary;
+    summary = PH_NEW(&callee->module->scratch, body_summary);
+    ph_table_add(callee->module->context, &in->summaries, callee->index, summary);
+    summary->has_one_way_out = ph_merge_returns(callee);
+    ph_require(callee, PH_CONSTRUCTS);
+    PH_EACH_BLOCK (block, callee) {
+        if (block->nesting > summary->nesting)
+            summary->nesting = block->nesting;
         if (block->last->op == PH_OP_RETURN)
-            summary.only_return = block->last;
+            summary->only_return = block->last;
         else if (block->successor_count == 0)
-            summary.may_exit = true;
+            summary->may_exit = true;
     }
     return summary;
 }
@@ -166,36 +174,56 @@ static void retire_call(inliner *in, ph_function *callee, uint32_t first_new_sit
         in->pending.items[i].call->callee->call_count++;
 }
 
+static const body_summary *refuse(const inliner *in, call_site site, const char *reason)
+{
+    ph_missed(in->optimizer, PH_PASS_INLINE, site.call->origin, "%s", reason);
+    return NULL;
+}
+
+/* Returns null if the call is to stay. */
+static const body_summary *consider(inliner *in, call_site site)
+{
+    ph_function *callee = site.call->callee;
+    if (!callee->entry)
+        return refuse(in, site, "the function's body is elsewhere, or is left as it is");
+    if (callee->dont_inline)
+        return refuse(in, site, "the function, or a parameter's decoration, forbids it");
+    if (callee->has_pins || (site.call->flags & PH_PINNED))
+        return refuse(in, site, "an unfamiliar instruction may refer to the call or the body");
+    if (callee->is_recursive || callee == in->caller)
+        return refuse(in, site, "the function is recursive");
+    ph_require(callee, PH_CFG);
+    if (in->optimizer->selection->for_size && !saves_bytes(site.call))
+        return refuse(in, site, "it would take more bytes");
+    if (!fits_limits(in, site, 0))
+        return NULL;
+
+    const body_summary *body = prepare(in, callee);
+    if (!body->has_one_way_out)
+        return refuse(in, site, "the function's returns cannot be merged into one");
+    if (site.in_continue && callee->module->structured && (body->may_exit || !body->only_return))
+        return refuse(in, site,
+                      "the function may not come back, and the call is in a continue construct");
+    return fits_limits(in, site, body->nesting) ? body : NULL;
+}
+
 static bool inline_call(inliner *in, call_site site)
 {
+    const body_summary *body = consider(in, site);
+    if (!body)
+        return false;
     ph_value *call = site.call;
     ph_function *callee = call->callee;
     ph_module *module = callee->module;
-    if (!callee->entry || callee->dont_inline || callee->has_pins || callee->is_recursive ||
-        callee == in->caller || (call->flags & PH_PINNED))
-        return false;
-    ph_require(callee, PH_CFG);
-    if (in->optimizer->selection->for_size && !saves_bytes(call))
-        return false;
-    if (!fits_limits(in, site, 0) || !ph_merge_returns(callee))
-        return false;
-
-    ph_require(callee, PH_CONSTRUCTS);
-    body_summary body = summarize(callee);
-    /* A continue construct may be left only through its back edge. */
-    if (site.in_continue && module->structured && (body.may_exit || !body.only_return))
-        return false;
-    if (!fits_limits(in, site, body.nesting))
-        return false;
     in->optimizer->growth_left -= callee->value_limit;
 
     ph_arena_mark mark = ph_arena_save(&module->scratch);
     ph_copier copier = ph_start_copying(callee, in->caller);
     copier.call_site = call->location;
     bind_arguments_and_variables(&copier, call);
-    copy_body(&copier, call, body.only_return);
-    ph_value *result = body.only_return && body.only_return->count
-                           ? ph_copy_of(&copier, body.only_return->operands[0])
+    copy_body(&copier, call, body->only_return);
+    ph_value *result = body->only_return && body->only_return->count
+                           ? ph_copy_of(&copier, body->only_return->operands[0])
                            : ph_undef(module, call->type);
     ph_replace(in->caller, call, keep_nonuniform(in->caller, call, call, result));
 
@@ -214,5 +242,6 @@ bool ph_inline_calls(ph_optimizer *optimizer, ph_function *function)
     while (in.pending.count)
         changed |= inline_call(&in, PH_POP(in.pending));
     PH_RELEASE(optimizer->module->context, in.pending);
+    ph_table_release(optimizer->module->context, &in.summaries);
     return changed;
 }

@@ -183,13 +183,14 @@ static void wrap_body(merger *m)
         end->operands[0] = load_before(function, end, m->result);
 }
 
-static bool has_one_way_out(const ph_function *function)
+/* One inside a construct counts as two. */
+static uint32_t count_returns(const ph_function *function)
 {
     uint32_t returns = 0;
     PH_EACH_BLOCK (block, function)
         if (block->last->op == PH_OP_RETURN)
             returns += block->parent && function->module->structured ? 2 : 1;
-    return returns <= 1;
+    return returns;
 }
 
 static bool merge_returns(ph_function *function)
@@ -221,9 +222,10 @@ static bool merge_returns(ph_function *function)
 bool ph_merge_returns(ph_function *function)
 {
     ph_require(function, PH_CONSTRUCTS);
-    if (has_one_way_out(function))
+    uint32_t returns = count_returns(function);
+    if (returns <= 1)
         return true;
-    if (function->return_type->unmergeable)
+    if (function->return_type->unmergeable || returns > 2 * PH_MOST_OPERANDS)
         return false;
     ph_arena_mark mark = ph_arena_save(&function->module->scratch);
     bool merged = merge_returns(function);

@@ -5,7 +5,7 @@
 #include "ir/function.h"
 
 /* Leaves at most one return, outside every construct. Returns false, and changes nothing, if that
- * would need a phi of a type that cannot have one. */
+ * would need a phi that is too long, or of a type that cannot have one. */
 bool ph_merge_returns(ph_function *function);
 
 #endif

@@ -1,7 +1,8 @@
 /* The order of the passes. */
 #include "ir/analysis.h"
+#include "ir/copy.h"
 #include "passes/call_graph.h"
-#include "passes/pass.h"
+#include "passes/trace.h"
 
 /* Ordinary code settles in three or four rounds. Each level of a nest of unrolled loops takes one
  * more. */
@@ -40,6 +41,20 @@ static const stage late_stages[] = {
     {PH_PASS_DEAD_LANES, ON(SIMPLIFY) | ON(DEAD_CODE)},
 };
 
+/* Once a function no longer fits the processor's cache, the gaps that removed instructions leave
+ * make every walk slow. */
+static void compact_if_sparse(ph_function *function)
+{
+    enum { CACHE_SIZE = 1 << 20, USUAL_INSTRUCTION_SIZE = sizeof(ph_value) + 32 };
+    size_t size = ph_arena_size(&function->arena);
+    if (size < CACHE_SIZE)
+        return;
+    ph_require(function, PH_CFG);
+    ph_count_uses(function);
+    if ((size_t)function->value_limit * USUAL_INSTRUCTION_SIZE < size / 2)
+        ph_compact(function);
+}
+
 static bool run_round(ph_optimizer *optimizer, ph_function *function, const stage *stages,
                       size_t count, uint64_t *awake)
 {
@@ -49,10 +64,15 @@ static bool run_round(ph_optimizer *optimizer, ph_function *function, const stag
         if (!(*awake & self))
             continue;
         *awake &= ~self;
-        if (ph_run_pass(optimizer, stages[i].pass, function)) {
-            *awake |= stages[i].wakes;
-            changed = true;
-        }
+        if (!ph_run_pass(optimizer, stages[i].pass, function))
+            continue;
+        *awake |= stages[i].wakes;
+        changed = true;
+        if (stages[i].pass == PH_PASS_SIMPLIFY)
+            compact_if_sparse(function);
+        /* The copies are not worth a look until they are simplified. */
+        if (stages[i].pass == PH_PASS_UNROLL)
+            break;
     }
     return changed;
 }
@@ -131,6 +151,13 @@ static bool optimize_calls(ph_optimizer *optimizer)
     return bodies > 0;
 }
 
+static void finish_function(ph_optimizer *optimizer, ph_function *function)
+{
+    ph_run_pass(optimizer, PH_PASS_TIGHTEN_LOOPS, function);
+    if (ph_wants_misses(optimizer) && ph_is_on(optimizer, PH_PASS_SIMPLIFY))
+        ph_trace_unfolded(optimizer, function);
+}
+
 void ph_optimize(ph_module *module, const ph_selection *selection)
 {
     ph_optimizer optimizer = ph_start_optimizing(module, selection);
@@ -149,7 +176,7 @@ void ph_optimize(ph_module *module, const ph_selection *selection)
     }
     for (uint32_t i = 0; i < module->functions.count; i++)
         if (module->functions.items[i]->entry)
-            ph_run_pass(&optimizer, PH_PASS_TIGHTEN_LOOPS, module->functions.items[i]);
+            finish_function(&optimizer, module->functions.items[i]);
     ph_run_module_pass(&optimizer, PH_PASS_DEAD_GLOBALS);
     report_recursion(module);
     ph_arena_restore(&module->scratch, mark);

@@ -71,7 +71,7 @@ void ph_trace_end_pass(ph_trace *trace);
 void ph_trace_rewrite(ph_trace *trace, ph_event event);
 /* Copies the reason. */
 void ph_trace_miss(ph_optimizer *optimizer, ph_event event);
-/* Notes why rules and constant folding leave the function as it is. Needs PH_USES. */
+/* Notes why rules and constant folding leave the function as it is. */
 void ph_trace_unfolded(ph_optimizer *optimizer, ph_function *function);
 
 /* Where the input has an instruction, or something close by if it is new. */

@@ -2,6 +2,7 @@
  *
  * This looks at a function that has settled, so the matcher itself need explain nothing, and what
  * is held back at first and folded later is not reported. */
+#include "ir/analysis.h"
 #include "ir/constant.h"
 #include "ir/evaluate.h"
 #include "passes/trace.h"
@@ -131,7 +132,10 @@ static void explain(explainer *e, ph_value *value)
 
 void ph_trace_unfolded(ph_optimizer *optimizer, ph_function *function)
 {
+    ph_require(function, PH_CFG | PH_USES);
+    ph_trace_start_pass(optimizer->selection->trace, PH_PASS_SIMPLIFY, function);
     ph_arena *scratch = &optimizer->module->scratch;
+    ph_arena_mark mark = ph_arena_save(scratch);
     explainer e = {.optimizer = optimizer,
                    .function = function,
                    .hidden = PH_NEW_ARRAY(scratch, ph_flags, function->value_limit)};
@@ -148,4 +152,6 @@ void ph_trace_unfolded(ph_optimizer *optimizer, ph_function *function)
         PH_EACH_VALUE (value, block)
             value->flags |= e.hidden[value->index];
     PH_RELEASE(optimizer->module->context, e.reason);
+    ph_arena_restore(scratch, mark);
+    ph_trace_end_pass(optimizer->selection->trace);
 }

@@ -12,6 +12,7 @@ typedef struct {
     ph_value *values[LARGEST_SLICE];
     ph_value *now[LARGEST_SLICE];
     unsigned count;
+    bool needs_outer_loop;
 } slice;
 
 static ph_value *value_now(const slice *s, ph_value *value)
@@ -23,6 +24,12 @@ static ph_value *value_now(const slice *s, ph_value *value)
     return ph_is_constant(value) ? value : NULL;
 }
 
+static bool is_unrolled_around(const ph_block *outer, const ph_block *inner)
+{
+    return outer->header.hint == PH_HINT_UNROLL && outer->header.merge &&
+           outer->index < inner->index && inner->index < outer->header.merge->index;
+}
+
 static bool add_to_slice(slice *s, ph_value *value, unsigned depth)
 {
     value = ph_resolve(value);
@@ -32,6 +39,10 @@ static bool add_to_slice(slice *s, ph_value *value, unsigned depth)
     if (ph_is_constant(value))
         return true;
 
+    if (value->op == PH_OP_PHI && is_unrolled_around(value->block, s->loop->header)) {
+        s->needs_outer_loop = true;
+        return true;
+    }
     if (value->op != PH_OP_PHI || value->block != s->loop->header) {
         if (!ph_op_is(value->op, PH_TRAIT_PURE) || (value->flags & PH_SEALED) ||
             value->count > MOST_OPERANDS || depth == LARGEST_SLICE)
@@ -82,9 +93,10 @@ ph_trip_result ph_count_trips(ph_module *module, const ph_simple_loop *loop, uin
     bool is_closed = add_to_slice(&s, condition, 0);
     for (unsigned i = 0; is_closed && i < s.count; i++)
         if (s.values[i]->op == PH_OP_PHI)
-            is_closed = add_to_slice(&s, ph_phi_value_from(s.values[i], loop->latch), 0);
-    if (!is_closed)
-        return PH_TRIPS_UNKNOWN;
+            is_closed = add_to_slice(&s, ph_phi_value_from(s.values[i], loop->latch), 0) &&
+                        add_to_slice(&s, ph_phi_value_from(s.values[i], loop->entry), 0);
+    if (!is_closed || s.needs_outer_loop)
+        return is_closed ? PH_TRIPS_LATER : PH_TRIPS_UNKNOWN;
 
     for (*trips = 0; *trips <= limit; ++*trips) {
         enter_header(&s, *trips ? loop->latch : loop->entry);

@@ -9,7 +9,12 @@ typedef struct {
     ph_block *header, *entry, *latch, *test;
 } ph_simple_loop;
 
-typedef enum { PH_TRIPS_KNOWN, PH_TRIPS_UNKNOWN, PH_TRIPS_TOO_MANY } ph_trip_result;
+typedef enum {
+    PH_TRIPS_KNOWN,
+    PH_TRIPS_UNKNOWN,
+    PH_TRIPS_TOO_MANY,
+    PH_TRIPS_LATER, /* they depend only on loops around this one that ask to be unrolled */
+} ph_trip_result;
 
 /* `*trips` is how often the back edge is taken. */
 ph_trip_result ph_count_trips(ph_module *module, const ph_simple_loop *loop, uint32_t limit,

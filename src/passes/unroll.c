@@ -1,5 +1,6 @@
 /* Unrolls a loop by peeling copies off its front. The original blocks are the last trip, the one
- * that leaves, so nothing after the loop needs to change. */
+ * that leaves, so nothing after the loop needs to change. A loop that is left keeps its hint for
+ * the driver. */
 #include "ir/analysis.h"
 #include "ir/cfg_edit.h"
 #include "ir/copy.h"
@@ -21,14 +22,12 @@ static bool is_at_top_level(const ph_block *block, const ph_block *header)
     return block == header || (block->parent == header && block->header.kind == PH_PLAIN);
 }
 
-/* A loop with a break or a continue keeps its hint for the driver. */
 static bool find_simple_loop(ph_block *header, ph_simple_loop *loop)
 {
     const ph_block *merge = header->header.merge;
     const ph_block *continue_target = header->header.continue_target;
-    if (header->header.hint != PH_HINT_UNROLL || !merge || !continue_target ||
-        header->predecessor_count != 2 || merge->predecessor_count != 1 ||
-        continue_target->predecessor_count != 1)
+    if (!merge || !continue_target || header->predecessor_count != 2 ||
+        merge->predecessor_count != 1 || continue_target->predecessor_count != 1)
         return false;
     *loop = (ph_simple_loop){.header = header,
                              .entry = header->predecessors[0],
@@ -46,8 +45,16 @@ static uint64_t size_of(const ph_function *function, const ph_block *header)
     uint64_t size = 0;
     for (uint32_t i = header->index; i < header->header.merge->index; i++)
         PH_EACH_VALUE (value, function->blocks.items[i])
-            size++;
+            size += !ph_op_is(value->op, PH_TRAIT_ANNOTATION);
     return size;
+}
+
+static bool leaves_function(const ph_function *function, const ph_block *header)
+{
+    for (uint32_t i = header->index; i < header->header.merge->index; i++)
+        if (function->blocks.items[i]->successor_count == 0)
+            return true;
+    return false;
 }
 
 static bool saves_bytes(const ph_function *function, const plan *found)
@@ -61,24 +68,8 @@ static bool saves_bytes(const ph_function *function, const plan *found)
     return words <= LOOP_WORDS || copies * (words - LOOP_WORDS) <= words;
 }
 
-static bool plan_unrolling(ph_optimizer *optimizer, ph_function *function, ph_block *header,
-                           plan *found)
+static void report_limit(ph_optimizer *optimizer, ph_block *header, ph_trip_result result)
 {
-    if (!find_simple_loop(header, &found->loop))
-        return false;
-    ph_trip_result result =
-        ph_count_trips(optimizer->module, &found->loop, MOST_TRIPS, &found->trips);
-    if (result == PH_TRIPS_UNKNOWN)
-        return false;
-    if (optimizer->selection->for_size &&
-        (result != PH_TRIPS_KNOWN || !saves_bytes(function, found)))
-        return false;
-    uint64_t growth = found->trips * size_of(function, header);
-    if (result == PH_TRIPS_KNOWN && growth <= optimizer->growth_left) {
-        optimizer->growth_left -= growth;
-        return true;
-    }
-
     /* The target still has the hint, and this pass need not try again. */
     header->header.hint = PH_HINT_OTHER;
     if (result == PH_TRIPS_TOO_MANY)
@@ -91,7 +82,43 @@ static bool plan_unrolling(ph_optimizer *optimizer, ph_function *function, ph_bl
                   "%" PRIu64 " new instructions",
                   optimizer->growth_limit);
     optimizer->reported_unrolling_limit |= result == PH_TRIPS_KNOWN;
-    return false;
+}
+
+typedef enum { UNROLL_NOW, UNROLL_LATER, LEAVE } decision;
+
+static decision leave(ph_optimizer *optimizer, const ph_block *header, const char *reason)
+{
+    ph_missed(optimizer, PH_PASS_UNROLL, header->header.origin, "%s", reason);
+    return LEAVE;
+}
+
+/* `obstacle` is the index of the first later loop that would be copied for nothing. */
+static decision decide(ph_optimizer *optimizer, ph_function *function, ph_block *header,
+                       uint32_t obstacle, plan *found)
+{
+    if (header->header.hint != PH_HINT_UNROLL)
+        return LEAVE;
+    if (header->header.merge && header->header.merge->index > obstacle)
+        return leave(optimizer, header, "a loop inside it stays a loop");
+    if (!find_simple_loop(header, &found->loop) || leaves_function(function, header))
+        return leave(optimizer, header, "it has a break, a continue or a return");
+    ph_trip_result result =
+        ph_count_trips(optimizer->module, &found->loop, MOST_TRIPS, &found->trips);
+    if (result == PH_TRIPS_UNKNOWN || result == PH_TRIPS_LATER) {
+        leave(optimizer, header, "its trip count is not a constant");
+        return result == PH_TRIPS_LATER && !optimizer->selection->for_size ? UNROLL_LATER : LEAVE;
+    }
+    if (optimizer->selection->for_size &&
+        (result != PH_TRIPS_KNOWN || !saves_bytes(function, found)))
+        return leave(optimizer, header, "it would take more bytes");
+
+    uint64_t growth = found->trips * size_of(function, header);
+    if (result != PH_TRIPS_KNOWN || growth > optimizer->growth_left) {
+        report_limit(optimizer, header, result);
+        return LEAVE;
+    }
+    optimizer->growth_left -= growth;
+    return UNROLL_NOW;
 }
 
 static void forget_copies(ph_copier *copier, ph_block *const *blocks, uint32_t count)
@@ -154,19 +181,19 @@ bool ph_unroll_loops(ph_optimizer *optimizer, ph_function *function)
     if (function->has_pins || !optimizer->module->structured)
         return false;
 
-    /* Only innermost loops: copying a loop that stays saves next to nothing. One around loops that
-     * are unrolled now has its turn in the next round. */
+    /* Inner loops first. One around a loop that is unrolled now has its turn in the next round. */
     PH_VECTOR(plan) plans = {0};
-    uint32_t next_loop = UINT32_MAX;
+    uint32_t obstacle = UINT32_MAX;
     for (uint32_t i = function->blocks.count; i--;) {
         ph_block *header = function->blocks.items[i];
-        plan found;
         if (!ph_repeats(header))
             continue;
-        if (header->header.merge && header->header.merge->index <= next_loop &&
-            plan_unrolling(optimizer, function, header, &found))
+        plan found;
+        decision chosen = decide(optimizer, function, header, obstacle, &found);
+        if (chosen == UNROLL_NOW)
             PH_PUSH(optimizer->module->context, plans, found);
-        next_loop = i;
+        if (chosen != UNROLL_LATER)
+            obstacle = i;
     }
     if (plans.count == 0)
         return false;

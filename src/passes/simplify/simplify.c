@@ -205,8 +205,5 @@ bool ph_simplify(ph_optimizer *optimizer, ph_function *function)
 
     ph_resolve_phis(function);
 
-    bool changed = s.changed || s.folder.rewrites;
-    if (!changed && ph_wants_misses(optimizer))
-        ph_trace_unfolded(optimizer, function);
-    return changed;
+    return s.changed || s.folder.rewrites;
 }

@@ -78,7 +78,8 @@ static inline uint32_t ph_indices_inside(const ph_value *pointer, const ph_part 
 /* Whether the part has a `base`, which it lacks if its children are all of it. */
 static inline bool ph_has_base(const ph_part *part)
 {
-    return part->child_count == 0 || part->child_count < part->type->count;
+    return part->child_count == 0 || part->child_count < part->type->count ||
+           part->child_count > PH_MOST_OPERANDS;
 }
 
 /* The three steps. The first returns whether it changed any instruction. */

@@ -40,6 +40,8 @@ typedef struct {
     /* The ids of constants and undefs, of which there is one for each sign. */
     ph_table constant_ids;
     ph_table forms;
+    /* Structs of two results that the input does not declare. */
+    ph_table pair_types;
     PH_VECTOR(spv_line) lines;
     /* The locations that the input's DebugInlinedAt instructions stand for, by id. */
     ph_table call_sites;

@@ -1,6 +1,5 @@
 /* One instruction: as an operator of the core if it is a well-typed one, and else as opaque. */
 #include "ir/constant.h"
-#include "ir/evaluate.h"
 #include "ir/typing.h"
 #include "targets/spirv/lift/lift.h"
 
@@ -283,33 +282,49 @@ static bool lift_call(spv_lifter *l, const ph_type *type)
     return try_result(l, (ph_value){.op = PH_OP_CALL, .type = type, .callee = callee->function});
 }
 
-/* The forms of Modf and Frexp that store their second result are opaque, unless they are given a
- * constant. */
-static bool fold_split(spv_lifter *l, const ph_type *type)
+static const ph_type *pair_type(spv_lifter *l, const ph_type *first, const ph_type *second)
+{
+    uint64_t key = (uint64_t)first->index << 32 | second->index;
+    ph_type *pair = ph_table_get(&l->program->pair_types, key);
+    if (!pair) {
+        pair = ph_new_type(l->module, PH_TYPE_STRUCT);
+        pair->count = 2;
+        pair->members = PH_COPY_ARRAY(&l->module->arena, const ph_type *,
+                                      ((const ph_type *[]){first, second}), 2);
+        ph_table_add(l->module->context, &l->program->pair_types, key, pair);
+    }
+    return pair;
+}
+
+static ph_value *append_member(spv_lifter *l, ph_value *pair, uint32_t index)
+{
+    ph_value *operands[] = {pair, ph_path_value(l->module, &index, 1)};
+    ph_value *member = spv_append(l, PH_OP_EXTRACT, pair->type->members[index], operands, 2);
+    member->origin = PH_NO_POSITION;
+    return member;
+}
+
+/* Modf and Frexp store their second result. The forms that return both are longer, so they are used
+ * only where that frees a variable or folds. */
+static bool lift_split(spv_lifter *l, const ph_type *type)
 {
     collect(l, SPV_EXT_OPERANDS, spv_length(l->instruction));
-    ph_value **operands = l->operands.items;
-    if (l->operands.count != 2 || operands[0]->op != PH_OP_CONSTANT ||
-        operands[1]->type->kind != PH_TYPE_POINTER)
+    ph_value *pointer = l->operands.count == 2 ? PH_POP(l->operands) : NULL;
+    if (!pointer || pointer->type->kind != PH_TYPE_POINTER ||
+        (pointer->type->space != SpvStorageClassFunction && !ph_is_constant(l->operands.items[0])))
         return false;
-    ph_type *pair = ph_new_type(l->module, PH_TYPE_STRUCT);
-    pair->count = 2;
-    pair->members = PH_COPY_ARRAY(&l->module->arena, const ph_type *,
-                                  ((const ph_type *[]){type, operands[1]->type->element}), 2);
-    ph_value probe = {.op =
-                          l->instruction[SPV_EXT_NUMBER] == SpvGlslModf ? PH_OP_MODF : PH_OP_FREXP,
-                      .type = pair,
-                      .operands = operands,
-                      .count = 1};
-    probe.flags = usual_permissions(l, &probe);
-    const ph_value *both = ph_is_well_typed(&probe) ? ph_evaluate(l->module, &probe) : NULL;
-    if (!both)
+    ph_op op = l->instruction[SPV_EXT_NUMBER] == SpvGlslModf ? PH_OP_MODF : PH_OP_FREXP;
+    if (!try_result(
+            l, (ph_value){.op = (uint8_t)op, .type = pair_type(l, type, pointer->type->element)}))
         return false;
-    ph_value *second = ph_constant_part(l->module, both, 1);
-    ph_value *store =
-        spv_append(l, PH_OP_STORE, l->module->void_type, (ph_value *[]){operands[1], second}, 2);
-    store->origin = PH_NO_POSITION;
-    name_result(l, ph_constant_part(l->module, both, 0));
+
+    ph_value *pair = l->block->last;
+    ph_value *first = append_member(l, pair, 0);
+    first->flags = pair->flags & PH_RELAXED;
+    pair->flags &= ~(ph_flags)PH_RELAXED;
+    name_result(l, first);
+    ph_value *stored[] = {pointer, append_member(l, pair, 1)};
+    spv_append(l, PH_OP_STORE, l->module->void_type, stored, 2);
     return true;
 }
 
@@ -360,7 +375,7 @@ static bool lift_with_result(spv_lifter *l, const spv_id *id)
             return false;
         if (instruction[SPV_EXT_NUMBER] == SpvGlslModf ||
             instruction[SPV_EXT_NUMBER] == SpvGlslFrexp)
-            return fold_split(l, type);
+            return lift_split(l, type);
         op = spv_operator_of_glsl(instruction[SPV_EXT_NUMBER]);
         break;
     default: op = spv_operator_of(opcode, &is_mirrored); break;

@@ -97,9 +97,14 @@ uint32_t spv_type_id(spv_writer *w, const ph_type *type)
         return spv_use(w, id);
 
     uint32_t element = type->element == type ? 0 : spv_type_id(w, type->element);
+    uint32_t members[2] = {0};
+    for (uint32_t i = 0; type->kind == PH_TYPE_STRUCT && i < 2; i++)
+        members[i] = spv_type_id(w, type->members[i]);
     ph_words *out = &w->new_globals;
     id = spv_fresh_id(w);
-    if (type->kind == PH_TYPE_POINTER)
+    if (type->kind == PH_TYPE_STRUCT)
+        SPV_EMIT(w, out, SpvOpTypeStruct, id, members[0], members[1]);
+    else if (type->kind == PH_TYPE_POINTER)
         SPV_EMIT(w, out, SpvOpTypePointer, id, type->space, element);
     else if (ph_is_vector(type))
         SPV_EMIT(w, out, SpvOpTypeVector, id, element, type->lanes);
