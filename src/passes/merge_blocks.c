@@ -50,6 +50,17 @@ static ph_block *selection_for_break(ph_block *region, ph_block *early)
                : NULL;
 }
 
+/* Gives a block in the region this header, and the region's merge block. */
+static void replace_region(ph_function *function, ph_block *region, ph_block *heir,
+                           ph_header header)
+{
+    header.merge = region->header.merge;
+    drop_header(function, heir);
+    drop_header(function, region);
+    heir->header = header;
+    header.merge->merge_of = heir;
+}
+
 /* One break and one normal end are an if and an else. */
 static bool turn_into_selection(ph_function *function, ph_block *region)
 {
@@ -63,11 +74,28 @@ static bool turn_into_selection(ph_function *function, ph_block *region)
     ph_header header = {.kind = PH_SELECTION, .origin = PH_NO_POSITION};
     if (selection->header.kind == PH_SELECTION)
         header = selection->header;
-    drop_header(function, selection);
-    drop_header(function, region);
-    header.merge = merge;
-    selection->header = header;
-    merge->merge_of = selection;
+    replace_region(function, region, selection, header);
+    return true;
+}
+
+/* A switch whose cases leave the region can end where the region does, if what follows it is only
+ * its default. */
+static bool hand_over_to_switch(ph_function *function, ph_block *region)
+{
+    ph_block *merge = region->header.merge;
+    ph_block *heir = merge->predecessors[0]->breakable;
+    if (!heir || heir->parent != region || heir->last->op != PH_OP_SWITCH)
+        return false;
+    const ph_block *rest = heir->header.merge;
+    if (rest && (rest->predecessor_count != 1 || rest->predecessors[0] != heir))
+        return false;
+    for (uint32_t i = 0; i < merge->predecessor_count; i++) {
+        const ph_block *from = merge->predecessors[i];
+        if ((from->breakable != heir && from->breakable != region) ||
+            from->header.kind == PH_SWITCH)
+            return false;
+    }
+    replace_region(function, region, heir, heir->header);
     return true;
 }
 
@@ -84,8 +112,9 @@ static bool remove_regions(ph_function *function)
                        jumps_from_top_level(merge->predecessors[0], region))) {
             drop_header(function, region);
             changed = true;
-        } else if (merge->predecessor_count == 2) {
-            changed |= turn_into_selection(function, region);
+        } else {
+            changed |= (merge->predecessor_count == 2 && turn_into_selection(function, region)) ||
+                       hand_over_to_switch(function, region);
         }
     }
     return changed;

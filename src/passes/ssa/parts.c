@@ -58,8 +58,7 @@ static void follow_access(finder *f, const ph_value *access, ph_part *part)
 {
     uint32_t at = 1;
     while (at < access->count && f->split_aggregates && part->depth < PH_DEEPEST_PART &&
-           (part->type->kind == PH_TYPE_STRUCT || part->type->kind == PH_TYPE_ARRAY) &&
-           names_a_part(access->operands[at], part->type))
+           ph_is_aggregate(part->type) && names_a_part(access->operands[at], part->type))
         part = child_of(f, part, (uint32_t)access->operands[at++]->lanes[0]);
 
     bool is_leaf = ph_is_vector(part->type) || part->type->kind == PH_TYPE_MATRIX;

@@ -2,7 +2,7 @@
  *
  * Each variable is a tree with a node for each constant path that some pointer takes into it, so a
  * huge array of which one element is used has two nodes. A node that is indexed dynamically, or
- * whose address escapes, stays in memory with all below it. Vectors and matrices are leaves. */
+ * whose address escapes, stays in memory with all below it. Vectors are leaves. */
 #ifndef PH_PASSES_SSA_PARTS_H
 #define PH_PASSES_SSA_PARTS_H
 

@@ -4,6 +4,7 @@
 #include "ir/cfg_edit.h"
 #include "ir/copy.h"
 #include "ir/memory.h"
+#include "passes/value_table.h"
 
 enum { DEEPEST_IMAGE_CHAIN = 4 };
 
@@ -51,21 +52,22 @@ static void remove_unused_handles(ph_function *function)
 }
 
 /* Before SPIR-V 1.4, a select of vectors needs a condition for each lane. */
-static void spread_condition(ph_function *function, ph_value *choose, ph_value *spread[])
+static void spread_condition(ph_function *function, ph_value *choose, ph_value_table *spreads)
 {
     ph_module *module = function->module;
     uint32_t lanes = choose->type->lanes;
-    ph_value *condition = choose->operands[0];
-    if (!spread[lanes] || spread[lanes]->operands[0] != condition) {
-        ph_value *parts[PH_MAX_LANES];
-        for (uint32_t i = 0; i < lanes; i++)
-            parts[i] = condition;
-        spread[lanes] =
-            ph_emit_before(function, choose, PH_OP_CONSTRUCT,
-                           ph_vector_type(module, module->bool_type, lanes), parts, lanes);
-    }
+    ph_value *parts[PH_MAX_LANES];
+    for (uint32_t i = 0; i < lanes; i++)
+        parts[i] = choose->operands[0];
+    ph_value *spread =
+        ph_emit_before(function, choose, PH_OP_CONSTRUCT,
+                       ph_vector_type(module, module->bool_type, lanes), parts, lanes);
+    if (!spreads->slots)
+        *spreads = ph_new_value_table(function);
     choose->op = PH_OP_SELECT;
-    choose->operands[0] = spread[lanes];
+    choose->operands[0] = ph_number_value(spreads, spread);
+    if (choose->operands[0] != spread)
+        ph_unlink(spread);
 }
 
 static bool only_marks_lifetime(const ph_value *value)
@@ -77,17 +79,17 @@ static bool only_marks_lifetime(const ph_value *value)
 
 static void lower_values(const spv_program *program, ph_function *function)
 {
-    ph_require(function, PH_USES);
+    ph_require(function, PH_DOMINATORS | PH_USES);
     uint32_t limit = function->value_limit;
     ph_value **copies = PH_NEW_ARRAY(&program->module->scratch, ph_value *, limit);
-    PH_EACH_BLOCK (block, function) {
-        ph_value *spread[PH_MAX_LANES + 1] = {0};
-        PH_EACH_VALUE_SAFE (value, block) {
+    ph_value_table spreads = {0};
+    for (uint32_t i = 0; i < function->tree_order.count; i++) {
+        PH_EACH_VALUE_SAFE (value, function->tree_order.items[i]) {
             if (value->op == PH_OP_OPAQUE || value->op == PH_OP_COPY || value->op == PH_OP_CALL)
                 bring_handles_to(function, value, copies, limit, 0);
             else if (value->op == PH_OP_CHOOSE && ph_is_vector(value->type) &&
                      program->binary->version < SPV_VERSION_1_4)
-                spread_condition(function, value, spread);
+                spread_condition(function, value, &spreads);
             else if (only_marks_lifetime(value))
                 ph_unlink(value);
         }
