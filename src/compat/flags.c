@@ -38,11 +38,11 @@ static const pass_flag pass_flags[] = {
     {"--eliminate-local-single-block", .passes = "ssa"},
     {"--eliminate-local-single-store", .passes = "ssa"},
     {"--fix-opextinst-opcodes", "", .wishes = SPV_MARK_FORWARD_REFERENCES},
-    {"--fix-storage-class", "", .wishes = SPV_REPAIR},
+    {"--fix-storage-class", "", .wishes = SPV_FIX_STORAGE_CLASSES},
     {"--if-conversion", .passes = "if-conversion"},
     {"--inline-entry-points-exhaustive", "inline", .wishes = SPV_INLINE_EVERYTHING},
     {"--inline-entry-points-opaque", "inline", .wishes = SPV_INLINE_EVERYTHING},
-    {"--interpolate-fixup", "", .wishes = SPV_REPAIR},
+    {"--interpolate-fixup", "", .wishes = SPV_FIX_INTERPOLANTS},
     {"--legalize-multidim-array", "", .wishes = SPV_FLATTEN_RESOURCE_ARRAYS},
     {"--local-redundancy-elimination", .passes = "value-numbering"},
     {"--loop-fission", "", .value = NUMBER},
@@ -195,7 +195,7 @@ ph_bytes compat_run(ph_context *context, const compat_plan *plan, ph_bytes input
     spv_options options = plan->options;
     /* pinhole has one pass for all unused globals, where a caller may want only some to go. */
     unsigned drops = options.wishes & SPV_LEGALIZE ? DROPS_ALL : plan->drops;
-    if (drops || (options.wishes & SPV_REPAIR))
+    if (drops)
         options.wishes |= (drops & DROPS_CONSTANTS ? 0 : SPV_KEEP_SPEC_CONSTANTS) |
                           (drops & DROPS_VARIABLES ? 0 : SPV_KEEP_VARIABLES) |
                           (drops & DROPS_INPUTS ? 0 : SPV_KEEP_LISTED);

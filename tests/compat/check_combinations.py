@@ -23,6 +23,8 @@ SINGLE_PASSES = ["--ssa-rewrite", "--inline-entry-points-exhaustive", "--private
                  "--eliminate-dead-code-aggressive", "--eliminate-dead-const", "--merge-blocks",
                  "--simplify-instructions", "--if-conversion", "--loop-unroll", "--vector-dce",
                  "--eliminate-dead-branches", "--scalar-replacement", "--redundancy-elimination"]
+BUILDS: list[tuple[list[str], str]] = [([], "vulkan1.0"), (["-g"], "vulkan1.2"),
+                                       (["-gVS"], "vulkan1.3")]
 STAGES = (".vert", ".frag", ".comp")
 # These flags change or remove, on purpose, what reflection shows.
 UNREFLECTABLE = {"--strip-debug", "--freeze-spec-const"}
@@ -32,9 +34,11 @@ def combinations(generator: random.Random, count: int) -> list[list[str]]:
     def some(flags: list[str]) -> list[str]:
         return [flag for flag in flags if generator.random() < 0.3]
 
-    fixed = [["--strip-debug", "-Os", "--trim-capabilities"], ["-Os", "--compact-ids", *PRESERVE]]
-    return fixed + [generator.choice([["-O"], ["-Os"], [], some(SINGLE_PASSES)]) + some(EXTRAS)
-                    for _ in range(count)]
+    found = [["--strip-debug", "-Os", "--trim-capabilities"], ["-Os", "--compact-ids", *PRESERVE]]
+    for _ in range(count):
+        levels: list[list[str]] = [["-O"], ["-Os"], [], some(SINGLE_PASSES)]
+        found.append(generator.choice(levels) + some(EXTRAS))
+    return found
 
 
 def reflect(module: Path) -> set[str] | None:
@@ -76,7 +80,7 @@ def check_reflection(before: set[str], result: Path, flags: list[str]) -> None:
 def build_sources(folder: Path, scratch: Path) -> list[corpus.Entry]:
     entries = []
     for source in sorted(path for path in folder.iterdir() if path.suffix in STAGES):
-        for debug, env in ([], "vulkan1.0"), (["-g"], "vulkan1.2"), (["-gVS"], "vulkan1.3"):
+        for debug, env in BUILDS:
             if debug == ["-gVS"] and not tools.is_current("glslangValidator"):
                 print(f"skipped {source.name} -gVS: too new for this glslangValidator")
                 continue

@@ -24,12 +24,17 @@ VALUES = {"--target-env": ["--target-env=vulkan1.1"], "--max-id-bound": ["--max-
           "--set-spec-const-default-value": ["--set-spec-const-default-value", "1:2.5"],
           **{flag: [flag, "2"] for flag in ("--loop-fission", "--loop-fusion",
                                             "--loop-unroll-partial", "--loop-peeling-threshold")}}
+TESTED_APART = ("-o", "-h", "--help", "--version", "-Oconfig", "--print-all", "--time-report")
 OP_ENTRY_POINT, OP_STORE = 15, 62
 
 
 def require(truth: object, claim: str) -> None:
     if not truth:
         raise Failure(f"it should hold that {claim}")
+
+
+def last_offset(words: list[int], wanted: int) -> int:
+    return max(at for at, opcode, _ in binary.instruction_spans(words) if opcode == wanted)
 
 
 def documented_flags() -> dict[str, str]:
@@ -60,9 +65,9 @@ class Checks:
         self.optimize(*flags)
         return tools.disassemble(self.output)
 
-    def fail(self, reason: str, *flags: str, stdin: bytes | None = None) -> None:
+    def fail(self, reason: str, *flags: str, stdin: bytes = b"") -> None:
         self.output.write_bytes(b"old")
-        finished = self.run(*flags, "-o", self.output, stdin=self.module if stdin is None else stdin)
+        finished = self.run(*flags, "-o", self.output, stdin=stdin or self.module)
         message = finished.stderr.decode().strip().rpartition("\n")[2]
         require(finished.returncode == 1 and message.startswith("error: ") and reason in message,
                 f"{flags} fails with {reason!r}: {finished.returncode} {finished.stderr!r}")
@@ -73,8 +78,8 @@ class Checks:
         optimized = self.optimize("-O")
         require(len(optimized) < len(self.module), "-O optimizes")
         require(optimized[:12] == self.module[:12], "the version and generator stay")
-        for source in [], ["-"]:
-            require(self.run("-o", "-", *source, "-O", stdin=self.module).stdout == optimized,
+        for arguments in ["-o", "-", "-O"], ["-O", "-", "-o", "-"]:
+            require(self.run(*arguments, stdin=self.module).stdout == optimized,
                     "standard input and output work")
         self.output.write_bytes(self.module)
         self.run(self.output, "-O", "-o", self.output)
@@ -85,7 +90,8 @@ class Checks:
 
     def check_reports(self) -> None:
         version, usage = self.run("--version"), self.run("--help")
-        require(version.returncode == 0 and version.stderr and not version.stdout, "--version works")
+        require(version.returncode == 0 and version.stderr and not version.stdout,
+                "--version works")
         require(usage.returncode == 0 and b"not a validator" in usage.stdout, "--help works")
         report = self.run("-O", "--print-all", "--time-report", "-o", "-", stdin=self.module)
         require(report.stderr.count(b"OpEntryPoint") == 2 and b"CPU time" in report.stderr
@@ -114,18 +120,20 @@ class Checks:
 
     def check_positions_survive_edits(self) -> None:
         words = binary.to_words(self.module)
-        at = [at for at, opcode, _ in binary.instruction_spans(words) if opcode == OP_STORE][-1]
+        at = last_offset(words, OP_STORE)
         words[at + 2] = words[binary.BOUND_AT] + 7
-        for flags in [], ["--strip-debug", "--freeze-spec-const", "-O"]:
+        for flags in ["-O"], ["--strip-debug", "--freeze-spec-const", "-O"]:
             self.fail(f"word {at}: ", *flags, stdin=binary.to_bytes(words))
 
     def check_validation(self) -> None:
         words = binary.to_words(self.module)
-        at = next(at for at, opcode, _ in binary.instruction_spans(words) if opcode == OP_ENTRY_POINT)
+        at = last_offset(words, OP_ENTRY_POINT)
         words[at + 1] = 4  # A fragment shader has no workgroup size.
-        require(self.run("-o", "-", stdin=binary.to_bytes(words)).returncode == 0, "only spirv-val minds")
+        require(self.run("-o", "-", stdin=binary.to_bytes(words)).returncode == 0,
+                "only spirv-val minds")
         self.fail("spirv-val rejects", "--validate-after-all", stdin=binary.to_bytes(words))
-        self.optimize("-O", "--validate-after-all", "--target-env=vulkan1.1", "--scalar-block-layout")
+        self.optimize("-O", "--validate-after-all", "--target-env=vulkan1.1",
+                      "--scalar-block-layout")
 
     def check_config(self) -> None:
         config = self.folder / "flags"
@@ -155,14 +163,20 @@ class Checks:
                             (["-Os", "--preserve-spec-constants"], spares[2:]),
                             (["-O", "--preserve-bindings", "--preserve-interface"], spares[:2]),
                             (["--eliminate-dead-const"], spares[:2]),
-                            (["--eliminate-dead-variables"], spares[2:]), (["--ssa-rewrite"], spares)):
+                            (["--eliminate-dead-variables"], spares[2:]),
+                            (["--ssa-rewrite"], spares)):
             listing = self.listing(*flags)
-            require([name for name in spares if name in listing] == list(kept), f"{flags} keeps {kept}")
+            require([name for name in spares if name in listing] == list(kept),
+                    f"{flags} keeps {kept}")
 
     def check_single_passes(self) -> None:
         require("OpFunctionCall" in self.listing("--ssa-rewrite", "--ccp"), "only inlining inlines")
         require("OpPhi" in self.listing("--ssa-rewrite"), "--ssa-rewrite makes phis")
-        require("OpFunctionCall" not in self.listing("--inline-entry-points-exhaustive"), "it inlines")
+        require("OpFunctionCall" not in self.listing("--inline-entry-points-exhaustive"),
+                "it inlines")
+        repairs = ["--fix-storage-class", "--interpolate-fixup", "--fix-opextinst-opcodes",
+                   "--legalize-multidim-array"]
+        require(self.optimize(*repairs) == self.module, "repairs leave a legal module alone")
         require(self.listing("--merge-return").count("OpReturnValue") == 1, "returns are merged")
 
     def check_numbering(self) -> None:
@@ -172,7 +186,8 @@ class Checks:
         compacted = self.optimize("--compact-ids")
         require(compacted != self.module, "the input is not compact already")
         require(self.run("--canonicalize-ids", "-o", "-", stdin=compacted).stdout
-                == self.optimize("--canonicalize-ids"), "canonical ids do not depend on the old ones")
+                == self.optimize("--canonicalize-ids"),
+                "canonical ids do not depend on the old ones")
 
     def check_pinhole_opt_agrees(self) -> None:
         flags = ["-Os", "--strip-debug", "--set-spec-const-default-value", "0:8 1:0.25",
@@ -189,7 +204,7 @@ class Checks:
         for flag, verdict in documented.items():
             if verdict == "refused":
                 self.fail(f"{flag} is not supported", flag)
-            elif flag not in ("-o", "-h", "--help", "--version", "-Oconfig", "--print-all", "--time-report"):
+            elif flag not in TESTED_APART:
                 self.optimize(*VALUES.get(flag, [flag]))
                 tools.validate(self.output, ["--target-env", "vulkan1.1"])
 

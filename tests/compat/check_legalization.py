@@ -6,6 +6,8 @@ These comment lines say what else to check:
   input: W...           the first words at binding 0 of a compute shader
   expect-output: W...   the first words at binding 1 after it has run
   CHECK...: PATTERN     for FileCheck, over spirv-dis of the result
+  enough: F...          these flags legalize it too, without --legalize-hlsl
+  too-new: WHAT         older tools cannot judge the result, for lack of WHAT
   stays-illegal: TEXT   the result is not valid, and a warning contains TEXT"""
 
 import argparse
@@ -18,7 +20,8 @@ from harness.device import BUFFER_WORDS, Device, require_same
 from harness.script import Failure, Skip, absolute_path, option_parser, run_test
 
 ENVIRONMENT = "vulkan1.1"
-FLAG_SETS = ([], ["-O"], ["-Os", "--compact-ids", "--trim-capabilities"])
+FLAG_SETS = [["--legalize-hlsl"], ["--legalize-hlsl", "-O"],
+             ["--legalize-hlsl", "-Os", "--compact-ids", "--trim-capabilities"]]
 
 
 def header(source: Path, name: str) -> str:
@@ -59,13 +62,16 @@ def check_result(options: argparse.Namespace, result: Path, warnings: str) -> No
 
 def check(options: argparse.Namespace, folder: Path) -> None:
     original, result = folder / "in.spv", folder / "out.spv"
+    if (lack := header(options.source, "too-new")) and not tools.is_current("spirv-val"):
+        raise Skip(f"this spirv-val lacks {lack}")
     build(options.source, [], original)
     if is_valid(original):
         if not tools.is_current("spirv-val"):
             raise Skip("this spirv-val does not see that the input is illegal")
         raise Failure("the input is legal already")
-    for flags in FLAG_SETS:
-        run = tools.run_checked([options.pinhole, "--legalize-hlsl", *flags, original, "-o", result])
+    enough = header(options.source, "enough").split()
+    for flags in FLAG_SETS + ([enough] if enough else []):
+        run = tools.run_checked([options.pinhole, *flags, original, "-o", result])
         try:
             check_result(options, result, run.stderr)
         except Failure:

@@ -42,6 +42,7 @@ INTEGERS = ("u32", "s32", "s8", "s16", "s64")
 ARITHMETIC = ("IAdd", "ISub", "IMul", "BitwiseAnd", "BitwiseOr", "BitwiseXor")
 COMPARISONS = ("IEqual", "INotEqual", "ULessThan", "SLessThan", "UGreaterThan", "SGreaterThan",
                "ULessThanEqual", "SLessThanEqual", "UGreaterThanEqual", "SGreaterThanEqual")
+SHIFTS = ("ShiftLeftLogical", "ShiftRightLogical", "ShiftRightArithmetic")
 LOGIC = ("LogicalAnd", "LogicalOr", "LogicalEqual", "LogicalNotEqual")
 
 
@@ -85,7 +86,7 @@ class Graph:
         choices: list[tuple[object, ...]] = [
             (kind, choose(ARITHMETIC), a, b),
             (kind, choose(("Not", "SNegate")), a),
-            (kind, choose(("ShiftLeftLogical", "ShiftRightLogical", "ShiftRightArithmetic")), a, small),
+            (kind, choose(SHIFTS), a, small),
             (kind, choose(("UDiv", "UMod")) if kind == "u32" else "SDiv", a, small),
             (kind, "Select", self.any("bool"), a, b),
             ("bool", choose(COMPARISONS), a, b),
@@ -108,7 +109,8 @@ class Graph:
                     "u32": f"OpCopyObject %u32 {name}",
                     "s32": f"OpBitcast %u32 {name}"}.get(kind, f"OpSConvert %u32 {name}")
             indices.append(f"%index{n} = OpConstant %u32 {n}")
-            code += [f"%word{n} = {word}", f"%at{n} = OpAccessChain %to_word %output %zero %index{n}",
+            code += [f"%word{n} = {word}",
+                     f"%at{n} = OpAccessChain %to_word %output %zero %index{n}",
                      f"OpStore %at{n} %word{n}"]
         return indices, code
 

@@ -137,11 +137,16 @@ static void merge_returns(ph_function *function)
     ph_resolve_all(function);
 }
 
-static void run_passes(const job *j, spv_program *program)
+/* Returns whether the functions need writing. */
+static bool run_passes(const job *j, spv_program *program)
 {
     ph_module *module = program->module;
-    if (j->wishes & SPV_REPAIR)
+    bool changed =
+        !ph_selects_nothing(j->selection) || (j->wishes & (SPV_LEGALIZE | SPV_MERGE_RETURNS));
+    if (j->wishes & SPV_LEGALIZE)
         spv_legalize(program, j->selection);
+    else if (j->wishes & SPV_FIX_STORAGE_CLASSES)
+        changed |= spv_fix_storage_classes(program, j->selection);
     for (uint32_t i = 0; (j->wishes & SPV_MERGE_RETURNS) && i < module->functions.count; i++)
         if (module->functions.items[i]->entry && !module->functions.items[i]->has_pins)
             merge_returns(module->functions.items[i]);
@@ -151,6 +156,9 @@ static void run_passes(const job *j, spv_program *program)
         ph_optimize(module, &for_speed);
     }
     ph_optimize(module, j->selection);
+    if (!(j->wishes & SPV_LEGALIZE) && (j->wishes & SPV_FIX_INTERPOLANTS))
+        changed |= spv_fix_all_interpolants(program);
+    return changed;
 }
 
 static void optimize_functions(job *j)
@@ -159,13 +167,12 @@ static void optimize_functions(job *j)
     if (j->wishes & SPV_KEEP_ANYTHING)
         mark_what_stays(binary, j->wishes);
     spv_program *program = spv_lift(binary);
-    run_passes(j, program);
+    bool changed = run_passes(j, program);
     if (j->emit == PH_EMIT_IR) {
         ph_text text = {0};
         ph_print_module(program->module, &text);
         j->bytes = (ph_bytes){text.items, text.count};
-    } else if (!ph_selects_nothing(j->selection) ||
-               (j->wishes & (SPV_REPAIR | SPV_MERGE_RETURNS))) {
+    } else if (changed) {
         program->id_limit = j->options->id_limit;
         j->bytes = spv_write(program);
         j->was_written = true;
@@ -229,7 +236,7 @@ static void run(void *argument)
     apply_if(j, SPV_FLATTEN_DECORATIONS, spv_flatten_decorations);
     if ((j->wishes & (SPV_FREEZE | SPV_FOLD_SPEC_OPERATIONS)) || j->options->spec_values.count)
         apply(j, spv_specialize);
-    apply_if(j, SPV_REPAIR, spv_cast_mismatched_pointers);
+    apply_if(j, SPV_LEGALIZE | SPV_FIX_STORAGE_CLASSES, spv_cast_mismatched_pointers);
     optimize_functions(j);
     if (j->emit == PH_EMIT_IR)
         return;
@@ -245,7 +252,7 @@ static uint32_t with_implied_wishes(uint32_t wishes, const ph_selection *selecti
     if ((wishes & SPV_FREEZE) && (!ph_selects_nothing(selection) || (wishes & SPV_LEGALIZE)))
         wishes |= SPV_FOLD_SPEC_OPERATIONS;
     if (wishes & SPV_LEGALIZE)
-        wishes |= SPV_REPAIR | SPV_FLATTEN_RESOURCE_ARRAYS | SPV_MARK_FORWARD_REFERENCES |
+        wishes |= SPV_FLATTEN_RESOURCE_ARRAYS | SPV_MARK_FORWARD_REFERENCES |
                   (wishes & SPV_KEEP_INTERFACE ? 0 : SPV_TRIM_INTERFACES);
     /* Whoever asks for both wants all that reflection shows, push constants included. */
     if ((wishes & SPV_KEEP_BINDINGS) && (wishes & SPV_KEEP_INTERFACE))

@@ -33,8 +33,9 @@ typedef enum {
     SPV_KEEP_LISTED = 1 << 20,
     SPV_KEEP_ANYTHING = (1 << 21) - SPV_KEEP_BINDINGS,
 
-    /* The part of SPV_LEGALIZE that concerns the code of functions. */
-    SPV_REPAIR = 1 << 21,
+    /* Parts of SPV_LEGALIZE. */
+    SPV_FIX_STORAGE_CLASSES = 1 << 21,
+    SPV_FIX_INTERPOLANTS = 1 << 22,
 } spv_wish;
 
 typedef struct {

@@ -1,3 +1,4 @@
+// enough: -O --interpolate-fixup
 // CHECK: InterpolateAtSample %input_color
 // CHECK: InterpolateAtOffset %input_uv
 struct Input { float4 color : COLOR; float2 uv : TEXCOORD0; };

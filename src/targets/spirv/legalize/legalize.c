@@ -1,6 +1,7 @@
 #include "targets/spirv/legalize/legalize.h"
 
 #include "ir/analysis.h"
+#include "ir/memory.h"
 
 /* Each round takes resources out of one more level of structs, or of pointers to pointers. */
 enum { MOST_ROUNDS = 12 };
@@ -62,17 +63,18 @@ static bool is_resource(const spv_legalizer *l, const uint32_t *definition, cons
     return type->kind == PH_TYPE_ARRAY && spv_holds_resource(l, type->element);
 }
 
-static void find_resource_types(spv_legalizer *l)
+static spv_legalizer start(spv_program *program)
 {
-    const spv_binary *binary = l->program->binary;
-    l->type_count = l->module->type_count;
-    l->holds_resource = PH_NEW_ARRAY(&l->module->arena, bool, l->type_count);
-    SPV_EACH_GLOBAL(instruction, binary)
+    ph_module *module = program->module;
+    spv_legalizer l = {program, module, PH_NEW_ARRAY(&module->arena, bool, module->type_count),
+                       module->type_count};
+    SPV_EACH_GLOBAL(instruction, program->binary)
     {
-        const spv_id *id = spv_defined_by(binary, instruction);
+        const spv_id *id = spv_defined_by(program->binary, instruction);
         if (id && id->kind == SPV_TYPE)
-            l->holds_resource[id->type->index] = is_resource(l, instruction, id->type);
+            l.holds_resource[id->type->index] = is_resource(&l, instruction, id->type);
     }
+    return l;
 }
 
 static void let_resources_merge(const spv_legalizer *l, bool may_merge)
@@ -148,6 +150,24 @@ static bool free_resources(spv_legalizer *l, const ph_selection *selection)
     return changed;
 }
 
+/* glslang returns even an empty struct through an output, which has no location. */
+static bool drop_undefined_outputs(spv_legalizer *l, ph_function *function)
+{
+    (void)l;
+    bool changed = false;
+    PH_EACH_BLOCK (block, function) {
+        PH_EACH_VALUE_SAFE (value, block) {
+            if (ph_is_open(value, PH_OP_STORE) && value->operands[1]->op == PH_OP_UNDEF &&
+                value->operands[0]->type->space == SpvStorageClassOutput &&
+                ph_memory_of(value->operands[0]) != PH_MEMORY_VOLATILE) {
+                ph_unlink(value);
+                changed = true;
+            }
+        }
+    }
+    return changed;
+}
+
 static void remark_on_fault(const spv_legalizer *l, fault_test *is_fault, const char *fault)
 {
     const ph_value *value = find_fault(l, is_fault);
@@ -156,33 +176,52 @@ static void remark_on_fault(const spv_legalizer *l, fault_test *is_fault, const 
                   fault);
 }
 
+static ph_selection careful_passes(ph_module *module, const ph_selection *chosen)
+{
+    return with_passes(without_passes(module, chosen), plumbing, PH_COUNT_OF(plumbing));
+}
+
+/* Until pointers have their true types, shared memory could be taken for private memory. */
+bool spv_fix_storage_classes(spv_program *program, const ph_selection *chosen)
+{
+    spv_legalizer l = start(program);
+    if (!find_fault(&l, is_mistyped))
+        return false;
+    ph_selection careful = careful_passes(l.module, chosen);
+    bool changed = true;
+    for (int round = 0; changed && round < MOST_ROUNDS; round++) {
+        ph_optimize(l.module, &careful);
+        changed = find_fault(&l, is_mistyped) &&
+                  (repair(&l, spv_retype_pointers) || free_resources(&l, &careful) ||
+                   repair(&l, spv_retype_pointers));
+    }
+    remark_on_fault(&l, is_mistyped, "a pointer keeps the wrong storage class or type");
+    return true;
+}
+
+bool spv_fix_all_interpolants(spv_program *program)
+{
+    spv_legalizer l = start(program);
+    return repair(&l, spv_fix_interpolants);
+}
+
 void spv_legalize(spv_program *program, const ph_selection *chosen)
 {
-    ph_module *module = program->module;
-    spv_legalizer l = {.program = program, .module = module};
-    find_resource_types(&l);
-    ph_selection careful =
-        with_passes(without_passes(module, chosen), plumbing, PH_COUNT_OF(plumbing));
-    ph_selection full = with_passes(careful, finishing, PH_COUNT_OF(finishing));
-
+    spv_legalizer l = start(program);
+    ph_selection full =
+        with_passes(careful_passes(l.module, chosen), finishing, PH_COUNT_OF(finishing));
     repair(&l, spv_forget_resource_statics);
-    /* Until pointers have their true types, shared memory could be taken for private memory. */
-    for (int round = 0; round < MOST_ROUNDS && find_fault(&l, is_mistyped); round++) {
-        ph_optimize(module, &careful);
-        if (!repair(&l, spv_retype_pointers) && !free_resources(&l, &careful) &&
-            !repair(&l, spv_retype_pointers))
-            break;
-    }
-    ph_optimize(module, &full);
+    spv_fix_storage_classes(program, chosen);
+    ph_optimize(l.module, &full);
     for (int round = 0; round < MOST_ROUNDS && find_fault(&l, is_loose_resource); round++)
         if (!free_resources(&l, &full))
             break;
 
     bool changed = repair(&l, spv_narrow_resource_loads);
     changed |= repair(&l, spv_fix_interpolants);
+    changed |= repair(&l, drop_undefined_outputs);
     changed |= repair(&l, spv_place_interlocks);
     if (changed)
-        ph_optimize(module, &full);
-    remark_on_fault(&l, is_mistyped, "a pointer keeps the wrong storage class or type");
+        ph_optimize(l.module, &full);
     remark_on_fault(&l, is_loose_resource, "which resource is used here is only known at run time");
 }

@@ -15,6 +15,9 @@ spv_edit spv_mark_forward_references;
 
 /* Runs the passes that it needs even if `chosen` has them off. A remark tells of what is left. */
 void spv_legalize(spv_program *program, const ph_selection *chosen);
+/* Two of its steps, which leave alone a module that does not need them, and return false. */
+bool spv_fix_storage_classes(spv_program *program, const ph_selection *chosen);
+bool spv_fix_all_interpolants(spv_program *program);
 
 typedef struct {
     spv_program *program;

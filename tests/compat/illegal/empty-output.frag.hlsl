@@ -1,0 +1,8 @@
+// CHECK: OpEntryPoint Fragment %main "main"{{$}}
+struct Nothing {};
+
+Nothing main()
+{
+    Nothing nothing;
+    return nothing;
+}
