@@ -31,7 +31,6 @@ static const pass_flag pass_flags[] = {
     {"--eliminate-dead-const", "dead-globals", .drops = DROPS_CONSTANTS},
     {"--eliminate-dead-functions", .passes = "dead-functions"},
     {"--eliminate-dead-inserts", .passes = "dead-lanes"},
-    {"--eliminate-dead-members", .passes = ""},
     {"--eliminate-dead-variables", "dead-globals", .drops = DROPS_VARIABLES},
     {"--eliminate-insert-extract", .passes = SIMPLIFY},
     {"--eliminate-local-multi-store", .passes = "ssa"},

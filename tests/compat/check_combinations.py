@@ -18,7 +18,7 @@ PRESERVE = ["--preserve-bindings", "--preserve-interface", "--preserve-spec-cons
 EXTRAS = ["--strip-debug", "--strip-nonsemantic", "--compact-ids", "--canonicalize-ids",
           "--trim-capabilities", "--remove-unused-interface-variables", "--remove-duplicates",
           "--flatten-decorations", "--freeze-spec-const", "--fold-spec-const-op-composite",
-          "--legalize-hlsl", "--merge-return", *PRESERVE]
+          "--legalize-hlsl", "--merge-return", "--eliminate-dead-members", *PRESERVE]
 SINGLE_PASSES = ["--ssa-rewrite", "--inline-entry-points-exhaustive", "--private-to-local", "--ccp",
                  "--eliminate-dead-code-aggressive", "--eliminate-dead-const", "--merge-blocks",
                  "--simplify-instructions", "--if-conversion", "--loop-unroll", "--vector-dce",
@@ -27,7 +27,7 @@ BUILDS: list[tuple[list[str], str]] = [([], "vulkan1.0"), (["-g"], "vulkan1.2"),
                                        (["-gVS"], "vulkan1.3")]
 STAGES = (".vert", ".frag", ".comp")
 # These flags change or remove, on purpose, what reflection shows.
-UNREFLECTABLE = {"--strip-debug", "--freeze-spec-const"}
+UNREFLECTABLE = {"--strip-debug", "--freeze-spec-const", "--eliminate-dead-members"}
 
 
 def combinations(generator: random.Random, count: int) -> list[list[str]]:

@@ -243,6 +243,9 @@ static void run(void *argument)
     /* Only now is each element reached in one step. The new index arithmetic is then folded. */
     if ((j->wishes & SPV_FLATTEN_RESOURCE_ARRAYS) && apply(j, spv_flatten_resource_arrays))
         optimize_functions(j);
+    /* The types of the members may then be unused too. */
+    if ((j->wishes & SPV_DROP_DEAD_MEMBERS) && apply(j, spv_drop_dead_members))
+        optimize_functions(j);
     finish_module(j);
     check_and_order_output(j, is_swapped);
 }

@@ -18,6 +18,7 @@ const char spv_options_help[] =
     "  --remove-unused-interface-variables\n"
     "                               list for each entry point just what it uses\n"
     "  --remove-duplicates          merge identical types and constants, as -Os does\n"
+    "  --eliminate-dead-members     drop the unused members of buffer blocks\n"
     "  --flatten-decorations        replace decoration groups with plain decorations\n"
     "  --trim-capabilities          drop capabilities that nothing needs\n"
     "  --compact-ids                number ids from 1 without gaps\n"
@@ -39,6 +40,7 @@ static const struct {
     {"--preserve-spec-constants", SPV_KEEP_SPEC_CONSTANTS},
     {"--remove-unused-interface-variables", SPV_TRIM_INTERFACES},
     {"--remove-duplicates", SPV_MERGE_TYPES | SPV_MERGE_CONSTANTS},
+    {"--eliminate-dead-members", SPV_DROP_DEAD_MEMBERS},
     {"--flatten-decorations", SPV_FLATTEN_DECORATIONS},
     {"--trim-capabilities", SPV_TRIM_CAPABILITIES},
     {"--compact-ids", SPV_COMPACT_IDS},

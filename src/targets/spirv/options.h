@@ -36,6 +36,8 @@ typedef enum {
     /* Parts of SPV_LEGALIZE. */
     SPV_FIX_STORAGE_CLASSES = 1 << 21,
     SPV_FIX_INTERPOLANTS = 1 << 22,
+
+    SPV_DROP_DEAD_MEMBERS = 1 << 23,
 } spv_wish;
 
 typedef struct {

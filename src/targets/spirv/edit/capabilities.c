@@ -245,6 +245,7 @@ static capability_set find_needs(spv_editor *e)
         /* These build on ray queries without implying them. */
         if (spv_opcode(instruction) == SpvOpCapability &&
             (instruction[1] == SpvCapabilityRayTraversalPrimitiveCullingKHR ||
+             instruction[1] == SpvCapabilityRayQueryProvisionalKHR ||
              instruction[1] == SpvCapabilityRayQueryPositionFetchKHR))
             needs |= NEEDS(RayQueryKHR);
     }

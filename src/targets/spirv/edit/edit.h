@@ -35,6 +35,7 @@ spv_edit spv_specialize;
 spv_edit spv_merge_duplicates;
 spv_edit spv_merge_functions;
 spv_edit spv_drop_leftovers;
+spv_edit spv_drop_dead_members;
 spv_edit spv_trim_interfaces;
 spv_edit spv_trim_capabilities;
 spv_edit spv_compact_ids;
@@ -70,6 +71,12 @@ const uint8_t *spv_roles_of(const spv_binary *binary, const uint32_t *instructio
 static inline bool spv_is_mention(uint8_t role)
 {
     return role != SPV_LITERAL && role != SPV_RESULT;
+}
+
+static inline bool spv_is_access(const uint32_t *instruction)
+{
+    return spv_opcode(instruction) == SpvOpAccessChain ||
+           spv_opcode(instruction) == SpvOpInBoundsAccessChain;
 }
 
 /* A name or a decoration, of the id in word 1. */

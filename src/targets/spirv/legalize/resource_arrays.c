@@ -40,15 +40,9 @@ static layout *measure(spv_editor *e, const uint32_t *variable)
     return is_resource && found.dimensions > 1 ? PH_COPY_ARRAY(&e->arena, layout, &found, 1) : NULL;
 }
 
-static bool is_access(const uint32_t *instruction)
-{
-    return spv_opcode(instruction) == SpvOpAccessChain ||
-           spv_opcode(instruction) == SpvOpInBoundsAccessChain;
-}
-
 static bool reaches_an_element(const spv_binary *binary, const uint32_t *user, const layout *array)
 {
-    if (!is_access(user) || spv_length(user) < FIRST_INDEX + array->dimensions)
+    if (!spv_is_access(user) || spv_length(user) < FIRST_INDEX + array->dimensions)
         return false;
     for (uint32_t i = 0; i < array->dimensions; i++) {
         const uint32_t *type =
@@ -119,7 +113,9 @@ void spv_flatten_resource_arrays(spv_editor *e)
     SPV_EACH_IN_MODULE(instruction, binary)
     {
         bool is_variable = spv_opcode(instruction) == SpvOpVariable;
-        uint32_t id = is_variable ? instruction[2] : is_access(instruction) ? instruction[3] : 0;
+        uint32_t id = is_variable                  ? instruction[2]
+                      : spv_is_access(instruction) ? instruction[3]
+                                                   : 0;
         const layout *array = layouts[spv_slot(binary, id)];
         if (array && array->is_stuck)
             SPV_FAIL(binary, instruction,
