@@ -16,7 +16,7 @@ typedef struct {
     ph_verdict verdict;
     /* The integers need no more proof in the domain at hand. */
     bool holds_at_all_widths;
-    bool needed_reals, needed_magnitudes;
+    bool needed_reals, needed_magnitudes, has_lost_widths;
 } job;
 
 #define EXPLAIN(j, ...)                                                                            \
@@ -163,7 +163,7 @@ static bool holds_at_all_widths(job *j)
 }
 
 /* An identity of real numbers must also respect zeros, infinities, NaN and flushing. Those behave
- * alike in every format, so they are checked in the narrowest. */
+ * alike in every format, so they are checked in the narrowest, unless the rule asks which it is. */
 static ph_answer decide_over_reals(job *j)
 {
     ph_query *query = &j->inquiry.query;
@@ -175,7 +175,7 @@ static ph_answer decide_over_reals(job *j)
     query->obstacle = NULL;
     if (answer != PH_UNSAT)
         return ph_decide(&j->inquiry, PH_ASK_DIFFERS);
-    if (j->needed_reals)
+    if (j->needed_reals && !ph_uses_fact(query, PH_FACT_WIDTH))
         return answer;
     answer = ph_decide(&j->inquiry, PH_ASK_DIFFERS_ON_SPECIALS);
     j->needed_reals = answer == PH_UNSAT;
@@ -235,6 +235,7 @@ static bool narrow(job *j, ph_answer answer, bool has_held)
         uint64_t wider = ~ph_width_mask(widest(odd ? odd : ints) - 1);
         proof->int_widths &= ~(odd ? (wider & ~PH_COMMON_WIDTHS) | (wider & -wider) : wider);
     }
+    j->has_lost_widths = true;
     return ints || floats;
 }
 
@@ -285,6 +286,9 @@ static void conclude_applicability(job *j, ph_answer answer)
 {
     if (answer == PH_UNKNOWN) {
         give_up(j, answer);
+    } else if (answer == PH_UNSAT && j->has_lost_widths) {
+        j->verdict.outcome = PH_UNDECIDED;
+        EXPLAIN(j, "could not be proven at any width where it would fire\n");
     } else if (answer == PH_UNSAT) {
         j->verdict.outcome = PH_NEVER_APPLIES;
         EXPLAIN(j, "can never fire%s: no types and constants meet its conditions\n",

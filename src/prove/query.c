@@ -38,6 +38,14 @@ bool ph_uses_operators(const ph_query *query, ph_op first, ph_op last)
     return false;
 }
 
+bool ph_uses_fact(const ph_query *query, unsigned fact)
+{
+    for (unsigned i = 0; i < query->rule->node_count; i++)
+        if (ph_is_fact(&query->nodes[i], fact))
+            return true;
+    return false;
+}
+
 const char *ph_sort_name(const ph_query *query, ph_sort sort)
 {
     if (sort.kind == PH_KIND_BOOL)

@@ -69,6 +69,7 @@ void ph_assert_special_difference(ph_query *query);
 uint64_t ph_live_nodes(const ph_query *query);
 /* Whether the rule has one from this stretch of the table. */
 bool ph_uses_operators(const ph_query *query, ph_op first, ph_op last);
+bool ph_uses_fact(const ph_query *query, unsigned fact);
 
 /* The text belongs to the query's arena. */
 const char *ph_format(const ph_query *query, const char *format, ...) PH_PRINTF(2);

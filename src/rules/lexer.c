@@ -50,7 +50,7 @@ static void skip_space(ph_lexer *lexer)
 {
     for (bool in_comment = false; lexer->at < lexer->size; lexer->at++) {
         char c = peek(lexer, 0);
-        if (c == '\n') {
+        if (c == '\n' || (c == '\r' && peek(lexer, 1) != '\n')) {
             lexer->line++;
             in_comment = false;
         } else if (looks_at(lexer, "//")) {

@@ -139,6 +139,11 @@ class Commands(unittest.TestCase):
         self.write("flip: add(x, y) => add(y, x) for wrap\n")
         self.assertIn("rule 'flip' may loop", self.call("prove", "mine.rules", status=1).stderr)
 
+    def test_every_line_end_ends_a_comment(self) -> None:
+        for end in ["\n", "\r\n", "\r"]:
+            self.write(f"// mine{end}{end}r: add(x, 1) => x for wrap{end}")
+            self.assertIn("mine.rules:3:1:", self.call("prove", "mine.rules", status=1).stderr)
+
     def test_names_that_are_taken(self) -> None:
         for rule, file in [("inline", "a"), ("add-zero", "a"), ("shifts", "a"), ("opt-info", "a"),
                            ("a", "inline"), ("a", "add-zero"), ("a", "shifts"), ("a", "a")]:
