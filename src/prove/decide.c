@@ -19,6 +19,15 @@ static bool divides(const ph_query *query)
     return ph_uses_operators(query, PH_OP_UDIV, PH_OP_SMOD);
 }
 
+static unsigned widest_float(const ph_query *query)
+{
+    unsigned widest = 0;
+    for (unsigned i = 0; i < query->rule->node_count; i++)
+        if (query->sorts[i].kind == PH_KIND_FLOAT && query->sorts[i].width > widest)
+            widest = query->sorts[i].width;
+    return widest;
+}
+
 /* Chosen by measurement. A model that cannot refute gets little effort, since a width follows. */
 static method method_for(const ph_query *query, ph_topic topic)
 {
@@ -37,6 +46,9 @@ static method method_for(const ph_query *query, ph_topic topic)
         return (method){"default", {{PH_Z3, 10}, {PH_CVC5, 20}}};
     if (query->floats == PH_AS_SIGNS)
         return (method){"default", {{PH_Z3, 2}, {PH_CVC5, 4}}};
+    /* Z3 finds counterexamples among halves far sooner, and cvc5 proofs about wider floats. */
+    if (widest_float(query) == 16)
+        return (method){"default", {{PH_Z3, 10}, {PH_CVC5, 20}}};
     if (ph_uses_operators(query, PH_OP_FCONVERT, PH_OP_FMOD) ||
         ph_uses_operators(query, PH_OP_FSIGN, PH_OP_FRACT))
         return (method){"default", {{PH_CVC5, 20}, {PH_Z3, 10}}};
