@@ -17,8 +17,8 @@ from comparison import LARGE_INSTRUCTIONS, Comparison, Failure, Outcome, is_larg
 from comparison_report import print_json, print_text
 from meter import Cost, Meter, settled_cost
 from module_size import MalformedModule, ModuleSize, read_size
-from optimizers import (Optimizer, add_shared_options, find_pinhole, find_spirv_opt,
-                        positive_integer)
+from optimizers import (FOR_SIZE, FOR_SPEED, Optimizer, add_shared_options, find_pinhole,
+                        find_spirv_opt, positive_integer)
 from programs import ProgramError, find_program, run_program
 
 
@@ -101,6 +101,8 @@ def parse_options() -> argparse.Namespace:
     add_shared_options(parser)
     parser.add_argument("--large-only", action="store_true",
                         help=f"skip modules of fewer than {LARGE_INSTRUCTIONS} instructions")
+    parser.add_argument("--size", action="store_true",
+                        help="give both programs --strip-debug -Os in place of -O")
     parser.add_argument("--validate", action="store_true",
                         help="run spirv-val on both outputs, with the module's flags from the "
                              "flags.tsv beside it (file name, tab, flags)")
@@ -115,7 +117,9 @@ def main() -> int:
     options = parse_options()
     modules = sorted({module for folder in options.folders for module in folder.rglob("*.spv")})
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(find_pinhole(options.pinhole), find_spirv_opt(options.spirv_opt),
+        flags = FOR_SIZE if options.size else FOR_SPEED
+        bench = Bench(find_pinhole(options.pinhole, flags),
+                      find_spirv_opt(options.spirv_opt, flags),
                       find_program(options.spirv_val) if options.validate else None,
                       Meter(Path(scratch), options.timeout), Path(scratch), options.repeats)
         results = compare_all(bench, modules, options.large_only)

@@ -14,11 +14,13 @@
 
 enum { STATUS_NOT_STARTED = 127 };
 
-static long long microseconds(struct timeval time) {
+static long long microseconds(struct timeval time)
+{
     return time.tv_sec * 1000000LL + time.tv_usec;
 }
 
-static _Noreturn void become_command(char **command, unsigned timeout_seconds) {
+static _Noreturn void become_command(char **command, unsigned timeout_seconds)
+{
     /* A crash must not cost the time and disk of a core dump. */
     const struct rlimit no_core = {0, 0};
     setrlimit(RLIMIT_CORE, &no_core);
@@ -31,7 +33,8 @@ static _Noreturn void become_command(char **command, unsigned timeout_seconds) {
     _exit(STATUS_NOT_STARTED);
 }
 
-int main(int argc, char **argv) {
+int main(int argc, char **argv)
+{
     if (argc < 3) {
         fputs("usage: launcher TIMEOUT_SECONDS PROGRAM_PATH [ARGUMENT...]\n", stderr);
         return 2;

@@ -8,6 +8,8 @@ from meter import Cost, Meter
 from programs import ProgramError, find_program
 
 DEFAULT_PINHOLE = Path(__file__).resolve().parent.parent / "build" / "pinhole"
+FOR_SPEED = ("-O",)
+FOR_SIZE = ("--strip-debug", "-Os")
 
 
 @dataclass(frozen=True)
@@ -24,13 +26,13 @@ class Optimizer:
         return cost
 
 
-def find_pinhole(path: str) -> Optimizer:
-    return Optimizer("pinhole", (find_program(path), "opt"))
+def find_pinhole(path: str, flags: tuple[str, ...] = FOR_SPEED) -> Optimizer:
+    return Optimizer("pinhole", (find_program(path), "opt", *flags))
 
 
-def find_spirv_opt(path: str) -> Optimizer:
+def find_spirv_opt(path: str, flags: tuple[str, ...] = FOR_SPEED) -> Optimizer:
     # pinhole does not validate its input, so spirv-opt is not charged for that either.
-    return Optimizer("spirv-opt", (find_program(path), "-O", "--skip-validation"))
+    return Optimizer("spirv-opt", (find_program(path), *flags, "--skip-validation"))
 
 
 def positive_integer(text: str) -> int:

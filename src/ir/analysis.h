@@ -26,6 +26,17 @@ static inline ph_block *ph_construct_at_end(ph_block *block)
     return block->header.kind != PH_PLAIN ? block : block->parent;
 }
 
+/* Whether the block is the header, or is directly in its construct and heads none of its own. */
+static inline bool ph_is_at_top_level(const ph_block *block, const ph_block *header)
+{
+    return block == header || (block->parent == header && block->header.kind == PH_PLAIN);
+}
+
+static inline bool ph_jumps_from_top_level(const ph_block *block, const ph_block *header)
+{
+    return block->last->op == PH_OP_JUMP && ph_is_at_top_level(block, header);
+}
+
 /* The single steps, for ph_require(). */
 void ph_compute_cfg(ph_function *function);
 void ph_compute_dominators(ph_function *function);

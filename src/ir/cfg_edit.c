@@ -43,6 +43,14 @@ void ph_end_with_branch(ph_function *function, ph_block *block, ph_value *condit
     ph_set_successors(function, block, (ph_block *[]){if_true, if_false}, 2);
 }
 
+void ph_drop_header(ph_function *function, ph_block *block)
+{
+    if (block->header.merge)
+        block->header.merge->merge_of = NULL;
+    block->header = (ph_header){.origin = PH_NO_POSITION};
+    touch(function);
+}
+
 void ph_retarget(ph_function *function, ph_block *block, const ph_block *from, ph_block *to)
 {
     for (uint32_t i = 0; i < block->successor_count; i++)

@@ -14,6 +14,9 @@ void ph_end_with_jump(ph_function *function, ph_block *block, ph_block *target);
 void ph_end_with_branch(ph_function *function, ph_block *block, ph_value *condition,
                         ph_block *if_true, ph_block *if_false);
 
+/* Makes a header a plain block, and its merge block an ordinary one. */
+void ph_drop_header(ph_function *function, ph_block *block);
+
 void ph_retarget(ph_function *function, ph_block *block, const ph_block *from, ph_block *to);
 
 /* Moves `value` and all after it to a new block, which is returned and which the old one jumps to.

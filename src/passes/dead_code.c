@@ -131,7 +131,7 @@ static bool sweep_block(const marker *m, ph_block *block)
     }
     if (block->header.kind != PH_PLAIN && !m->is_entered[block->index]) {
         ph_end_with_jump(m->function, block, block->header.merge);
-        block->header = (ph_header){.origin = PH_NO_POSITION};
+        ph_drop_header(m->function, block);
         changed = true;
     }
     return changed;

@@ -120,10 +120,8 @@ static bool convert(ph_function *function, ph_block *branch)
     PH_EACH_PHI (phi, target)
         select_for_phi(function, phi, branch, arms);
     ph_end_with_jump(function, branch, target);
-    branch->header = (ph_header){.origin = PH_NO_POSITION};
+    ph_drop_header(function, branch);
     /* So that a branch around this one sees a straight line. */
-    if (header.merge)
-        header.merge->merge_of = NULL;
     target->predecessor_count--;
     return true;
 }

@@ -17,11 +17,6 @@ typedef struct {
     uint32_t trips;
 } plan;
 
-static bool is_at_top_level(const ph_block *block, const ph_block *header)
-{
-    return block == header || (block->parent == header && block->header.kind == PH_PLAIN);
-}
-
 static bool find_simple_loop(ph_block *header, ph_simple_loop *loop)
 {
     const ph_block *merge = header->header.merge;
@@ -36,8 +31,8 @@ static bool find_simple_loop(ph_block *header, ph_simple_loop *loop)
     const ph_block *last = continue_target->predecessors[0];
     return loop->test->last->op == PH_OP_BRANCH && loop->latch->index > header->index &&
            loop->test->successors[0] != loop->test->successors[1] &&
-           is_at_top_level(loop->test, header) && ph_dominates(loop->test, loop->latch) &&
-           is_at_top_level(last, header) && (last == loop->test || last->last->op == PH_OP_JUMP);
+           ph_is_at_top_level(loop->test, header) && ph_dominates(loop->test, loop->latch) &&
+           ph_is_at_top_level(last, header) && (last == loop->test || last->last->op == PH_OP_JUMP);
 }
 
 static uint64_t size_of(const ph_function *function, const ph_block *header)
@@ -150,7 +145,7 @@ static void unroll(ph_copier *copier, const plan *chosen)
     PH_EACH_PHI (phi, header)
         carried[n++] = ph_resolve(phi->operands[0]);
 
-    header->header = (ph_header){.origin = PH_NO_POSITION};
+    ph_drop_header(function, header);
     ph_end_with_jump(function, test, onward);
     ph_block *previous = chosen->loop.entry;
     ph_block *previous_target = header;

@@ -1,3 +1,4 @@
+#include "ir/analysis.h"
 #include "ir/cfg_edit.h"
 #include "passes/simplify/steps.h"
 
@@ -53,8 +54,7 @@ static bool stop_repeating(ph_block *loop)
 {
     ph_block *continue_target = loop->header.continue_target;
     ph_block *from = continue_target->predecessors[0];
-    if (continue_target->predecessor_count != 1 ||
-        (from != loop && (from->parent != loop || from->header.kind != PH_PLAIN)))
+    if (continue_target->predecessor_count != 1 || !ph_is_at_top_level(from, loop))
         return false;
     for (uint32_t i = 0; i < from->successor_count; i++)
         if (from->successors[i] != continue_target && from->successors[i] != loop->header.merge)

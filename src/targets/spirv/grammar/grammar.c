@@ -56,8 +56,10 @@ bool spv_is_familiar_extension(const char *name)
 }
 
 /* One more than the role of each letter that stands for a single word. */
-static const uint8_t plain_roles[UINT8_MAX + 1] = {
-    ['T'] = SPV_RESULT_TYPE + 1, ['R'] = SPV_RESULT + 1, ['i'] = SPV_ID + 1, ['l'] = SPV_LITERAL + 1};
+static const uint8_t plain_roles[UINT8_MAX + 1] = {['T'] = SPV_RESULT_TYPE + 1,
+                                                   ['R'] = SPV_RESULT + 1,
+                                                   ['i'] = SPV_ID + 1,
+                                                   ['l'] = SPV_LITERAL + 1};
 
 typedef struct {
     const uint32_t *words;
