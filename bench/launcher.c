@@ -3,7 +3,7 @@
  *
  * A child's peak memory starts at the size of the process that forked it, so Python cannot
  * measure a small program itself. GNU time can, but it rounds CPU time to 10 ms. */
-#define _POSIX_C_SOURCE 200809L
+#define _POSIX_C_SOURCE 200809L /* NOLINT: POSIX asks for this name */
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -36,7 +36,7 @@ static _Noreturn void become_command(char **command, unsigned timeout_seconds)
 int main(int argc, char **argv)
 {
     if (argc < 3) {
-        fputs("usage: launcher TIMEOUT_SECONDS PROGRAM_PATH [ARGUMENT...]\n", stderr);
+        (void)fputs("usage: launcher TIMEOUT_SECONDS PROGRAM_PATH [ARGUMENT...]\n", stderr);
         return 2;
     }
     pid_t child = fork();

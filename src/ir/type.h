@@ -115,7 +115,7 @@ static inline uint64_t ph_width_mask(unsigned width)
 
 static inline int64_t ph_sign_extend(uint64_t bits, unsigned width)
 {
-    uint64_t sign = (uint64_t)1 << (width - 1);
+    uint64_t sign = (uint64_t)1 << (width - 1) % 64;
     return (int64_t)((bits ^ sign) - sign);
 }
 

@@ -13,6 +13,19 @@ typedef struct {
     ph_value *source; /* what its pointers are to be based on instead */
 } variable_facts;
 
+/* Null if the way there leads into an opaque type. */
+static const ph_type *type_reached(const ph_value *access)
+{
+    const ph_type *type = access->operands[0]->type->element;
+    for (uint32_t i = 1; i < access->count; i++) {
+        if (type->kind == PH_TYPE_OPAQUE)
+            return NULL;
+        type = type->kind == PH_TYPE_STRUCT ? type->members[access->operands[i]->lanes[0]]
+                                            : type->element;
+    }
+    return type;
+}
+
 static void note_use(variable_facts *facts, ph_value *user, uint32_t operand)
 {
     bool is_plain = operand == 0 && !(user->flags & PH_SEALED);
@@ -25,7 +38,7 @@ static void note_use(variable_facts *facts, ph_value *user, uint32_t operand)
         facts->has_other_writes |= facts->store || !is_whole;
         facts->store = user;
         return;
-    } else if (!is_plain || user->op != PH_OP_ACCESS) {
+    } else if (!is_plain || user->op != PH_OP_ACCESS || !type_reached(user)) {
         facts->has_other_writes |= user->op != PH_OP_DEBUG_DECLARE;
         return;
     }
@@ -68,15 +81,6 @@ static bool plan(ph_function *function, ph_table *by_constant, ph_value *variabl
     if (facts->store)
         ph_rewrite(function, variable, PH_OP_VARIABLE, &value, 1);
     return facts->store != NULL;
-}
-
-static const ph_type *type_reached(const ph_value *access)
-{
-    const ph_type *type = access->operands[0]->type->element;
-    for (uint32_t i = 1; i < access->count; i++)
-        type = type->kind == PH_TYPE_STRUCT ? type->members[access->operands[i]->lanes[0]]
-                                            : type->element;
-    return type;
 }
 
 /* `facts` is not null if the user's pointer is itself a variable that is no longer stored to. */

@@ -213,7 +213,8 @@ static bool merge_returns(ph_function *function)
         m.result = ph_new_variable(function, function->return_type);
     m.exit = ph_new_block(function);
     turn_returns_into_breaks(&m);
-    test_flag_after_loops(&m);
+    if (m.has_returned)
+        test_flag_after_loops(&m);
     wrap_body(&m);
     function->valid = 0;
     return true;

@@ -28,8 +28,8 @@ static const stage main_stages[] = {
     {PH_PASS_MERGE_BLOCKS, BRANCH_WORK | ON(SIMPLIFY) | ON(THREAD_JUMPS) | ON(DEAD_STORES)},
     {PH_PASS_INVARIANCE, ON(SIMPLIFY)},
     {PH_PASS_UNROLL, EVERY_PASS},
-    {PH_PASS_COMMON_CODE, CLEAN_UP | BRANCH_WORK},
-    {PH_PASS_IF_CONVERSION, CLEAN_UP | BRANCH_WORK},
+    {PH_PASS_COMMON_CODE, ON(SIMPLIFY) | ON(DEAD_CODE) | BRANCH_WORK},
+    {PH_PASS_IF_CONVERSION, ON(SIMPLIFY) | ON(DEAD_CODE) | BRANCH_WORK},
 };
 
 /* These seldom find anything, so they wait until the others are done. */

@@ -19,7 +19,8 @@ static candidate *candidate_behind(const ph_table *candidates, ph_value *pointer
 static bool is_plain_use(const ph_value *user, uint32_t operand)
 {
     return operand == 0 && !(user->flags & PH_PINNED) &&
-           (user->op == PH_OP_LOAD || user->op == PH_OP_STORE || user->op == PH_OP_ACCESS);
+           (user->op == PH_OP_LOAD || user->op == PH_OP_STORE || user->op == PH_OP_ACCESS ||
+            user->op == PH_OP_DEBUG_DECLARE);
 }
 
 static void reject_other_uses(const ph_table *candidates, const ph_function *function)
@@ -28,7 +29,7 @@ static void reject_other_uses(const ph_table *candidates, const ph_function *fun
     PH_EACH_BLOCK (block, function) {
         PH_EACH_VALUE (user, block) {
             for (uint32_t i = 0; i < user->count; i++) {
-                if (runs_once && is_plain_use(user, i))
+                if ((runs_once && is_plain_use(user, i)) || user->op == PH_OP_DEBUG_DECLARE)
                     continue;
                 candidate *found = candidate_behind(candidates, user->operands[i]);
                 if (found)

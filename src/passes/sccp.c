@@ -90,6 +90,7 @@ static ph_value *evaluate(propagator *p, ph_value *value)
     if (!ph_op_is(value->op, PH_TRAIT_PURE) || value->count > MOST_OPERANDS)
         return value;
     ph_value *operands[MOST_OPERANDS];
+    operands[0] = value;
     bool is_news = false;
     for (uint32_t i = 0; i < value->count; i++) {
         operands[i] = known_of(p, value->operands[i]);

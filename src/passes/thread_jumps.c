@@ -104,14 +104,12 @@ static bool recover_conditions(ph_function *function, ph_block *merge)
 static ph_value *only_tested_phi(const ph_block *block)
 {
     ph_value *phi = block->first;
+    if (!ph_is_open(phi, PH_OP_PHI) || phi->uses != 1 || block->header.kind != PH_PLAIN)
+        return NULL;
     const ph_value *after = phi->next;
-    while (after && ph_op_is(after->op, PH_TRAIT_ANNOTATION))
+    while (ph_op_is(after->op, PH_TRAIT_ANNOTATION))
         after = after->next;
-    return ph_is_open(phi, PH_OP_PHI) && phi->uses == 1 && after == block->last &&
-                   after->op == PH_OP_BRANCH && after->operands[0] == phi &&
-                   block->header.kind == PH_PLAIN
-               ? phi
-               : NULL;
+    return after->op == PH_OP_BRANCH && after->operands[0] == phi ? phi : NULL;
 }
 
 /* Whether `from`, in a selection that ends at `merge`, may itself go where that block would. */

@@ -1,7 +1,7 @@
 /* Guards and constant expressions. */
 #include "rules/syntax.h"
 
-typedef struct {
+typedef struct { /* NOLINT(clang-analyzer-optin.performance.Padding): in the order of a row */
     const char *symbol;
     /* The one for integers, where there are two: type inference picks the other. */
     ph_op op;

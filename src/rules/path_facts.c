@@ -135,6 +135,7 @@ bool ph_compute_path_fact(ph_match *match, const ph_rule_node *node, ph_computed
     const ph_computed *first = &operands[0], *second = &operands[1];
     const ph_value *inspected = ph_match_root(match);
     operands[0].count = operands[1].count = 0;
+    operands[0].indices = operands[1].indices = NULL;
     for (unsigned n = 0; n < node->count; n++) {
         if (ph_facts[node->code].inspected >> n & 1)
             inspected = match->values[node->operands[n]];

@@ -139,7 +139,7 @@ extern const ph_rule_set ph_builtin_rules;
 
 static inline uint64_t ph_node_bit(unsigned node)
 {
-    return (uint64_t)1 << node;
+    return (uint64_t)1 << node % PH_MAX_RULE_NODES;
 }
 
 /* The kinds of value that a rule for these domains may match. */

@@ -351,8 +351,8 @@ static void check_move(ph_prover *prover, fixture *test, const move *m)
         PH_EMIT(&query, "(assert (= lanes%u %u))", query.nodes[root].lanes_of, m->result_lanes);
 
     ph_module *module = ph_new_module(&test->context);
-    ph_value *operands[3];
-    for (unsigned n = 0; n < root; n++)
+    ph_value *operands[3] = {move_operand(module, &query, m, 0)};
+    for (unsigned n = 1; n < root; n++)
         operands[n] = move_operand(module, &query, m, n);
     const ph_type *type = ph_vector_type(module, operands[0]->type->element, m->result_lanes);
     const ph_value *result = ph_evaluate(module, &(ph_value){.op = query.nodes[root].code,

@@ -266,8 +266,8 @@ static void geometry_and_matrices(void **state)
         "f32x3 = matrix_vector @a23, f32x2 <1, 10> => <41, 52, 63>",
         "f32x3 = matrix_vector $m23 null, f32x2 1 => 0",
         "f32x2 = vector_matrix f32x3 <100, 10, 1>, @a23 => <123, 456>",
-        "$m22 = matrix_matrix @a32, $m23 {f32x3 1, f32x3 <1, 0, 0>} => {f32x2 <6, 15>, f32x2 <1, "
-        "4>}",
+        ("$m22 = matrix_matrix @a32, $m23 {f32x3 1, f32x3 <1, 0, 0>} => "
+         "{f32x2 <6, 15>, f32x2 <1, 4>}"),
         "$m23 = outer_product f32x3 <1, 2, 3>, f32x2 <1, 3> => {f32x3 <1, 2, 3>, f32x3 <3, 6, 9>}",
         "f32 = determinant @a44 => 30",
         "$m22 = matrix_inverse $m22 {f32x2 <1, 2>, f32x2 <3, 4>} => {f32x2 <-2, 1>, f32x2 <1.5, "

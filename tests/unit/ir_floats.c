@@ -13,7 +13,7 @@ static void every_half_has_its_value(void **state)
 {
     (void)state;
     for (unsigned bits = 0; bits <= UINT16_MAX; bits++) {
-        int exponent = bits >> 10 & 31, fraction = bits & 1023;
+        int exponent = (int)(bits >> 10 & 31), fraction = (int)(bits & 1023);
         double number = ph_float_from_bits(bits, 16);
         double magnitude = exponent == 31  ? INFINITY
                            : exponent == 0 ? ldexp(fraction, -24)

@@ -33,7 +33,7 @@ static ph_ir_token token_from(const ph_scanner *scanner, uint32_t at)
     if (at == scanner->length)
         return token;
 
-    token.kind = is_word_character(*token.bytes) ? PH_IR_WORD : *token.bytes;
+    token.kind = (char)(is_word_character(*token.bytes) ? PH_IR_WORD : *token.bytes);
     token.length = 1;
     if (is_one_of(token.kind, "\n:,=(){}[]<>"))
         return token;

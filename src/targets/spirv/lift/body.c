@@ -211,7 +211,7 @@ void spv_lift_body(spv_program *program, ph_function *function)
                                 .function = function,
                                 .span = span}};
     spv_lifter *l = &b.lifter;
-    const uint32_t *previous = NULL;
+    const uint32_t *previous = binary->words + span->start;
     for (l->instruction = binary->words + span->start;
          l->instruction < binary->words + span->end && !b.obstacle.message;
          previous = l->instruction, l->instruction += spv_length(l->instruction))

@@ -111,13 +111,15 @@ static bool lift_computation(spv_lifter *l, ph_op op, const ph_type *type, bool 
     uint32_t id_count = op == PH_OP_EXTRACT ? 1 : op == PH_OP_INSERT || op == PH_OP_SHUFFLE ? 2 : 0;
     uint32_t first = spv_opcode(instruction) == SpvOpExtInst ? SPV_EXT_OPERANDS : 3;
     collect(l, first, id_count ? first + id_count : length);
+    if (l->operands.count == 0)
+        return false;
     if (id_count)
         l->operands.items[l->operands.count++] =
             ph_path_value(l->module, instruction + first + id_count, length - first - id_count);
     if (is_mirrored || op == PH_OP_INSERT)
         swap_first_operands(l);
 
-    ph_value *operand = l->operands.count ? l->operands.items[0] : NULL;
+    ph_value *operand = l->operands.items[0];
     ph_flags flags = is_mirrored ? PH_MIRRORED : 0;
     if (op == PH_OP_BITCAST && ph_is_numeric(type) && ph_same_shape(operand->type, type)) {
         name_result(l, operand);

@@ -119,7 +119,7 @@ static void write_block(spv_writer *w, const ph_block *block)
         write_prologue(w, block);
 
     const ph_location *written = NULL;
-    for (const ph_value *value = block->first; value != block->last; value = value->next) {
+    for (const ph_value *value = block->first; value->next; value = value->next) {
         if (value->op == PH_OP_PHI) {
             write_phi(w, value);
         } else if (value->op != PH_OP_VARIABLE) {
