@@ -73,7 +73,12 @@ typedef struct ph_value {
     uint32_t index;
     /* Null unless it is an instruction in a function. */
     ph_block *block;
-    struct ph_value *previous, *next;
+    union {
+        struct ph_value *previous;
+        /* The module's own values are in no list, so a target may note its names for them here. */
+        uint32_t target_names[2];
+    };
+    struct ph_value *next;
     union {
         const uint64_t *lanes;        /* CONSTANT: bit patterns, zero above the width */
         const struct ph_path *path;   /* PATH */

@@ -4,12 +4,10 @@
 
 ph_value_table ph_new_value_table(ph_function *function)
 {
-    uint32_t size = 16;
-    while (size < function->value_limit + function->value_limit / 2)
-        size *= 2;
-    return (ph_value_table){.slots = PH_NEW_ARRAY(&function->module->scratch, ph_value *, size),
-                            .mask = size - 1,
-                            .room = size - size / 8};
+    ph_arena *scratch = &function->module->scratch;
+    return (ph_value_table){.first_users = PH_NEW_ARRAY(scratch, ph_value *, function->value_limit),
+                            .value_limit = function->value_limit,
+                            .scratch = scratch};
 }
 
 static uint64_t hash_value(const ph_value *value)
@@ -49,22 +47,52 @@ static bool reaches(const ph_value *known, const ph_value *value)
     return ph_dominates(known->block, value->block);
 }
 
-ph_value *ph_number_value(ph_value_table *numbering, ph_value *value)
+/* The slot that holds the like of `value`, or else a free one. */
+static ph_value **find_slot(const ph_value_table *table, const ph_value *value)
 {
     for (uint64_t at = hash_value(value);; at++) {
-        ph_value **slot = &numbering->slots[at & numbering->mask];
-        if (!*slot) {
-            if (numbering->room) {
-                numbering->room--;
-                *slot = value;
-            }
-            return value;
-        }
-        if (ph_same_computation(*slot, value)) {
-            /* The walk never comes back under a block that it has left. */
-            if (!reaches(*slot, value))
-                *slot = value;
-            return *slot;
-        }
+        ph_value **slot = &table->slots[at & (table->size - 1)];
+        if (!*slot || ph_same_computation(*slot, value))
+            return slot;
     }
+}
+
+static void grow(ph_value_table *table)
+{
+    ph_value_table old = *table;
+    table->size = old.size ? old.size * 4 : 64;
+    while (table->size < table->value_limit / 2)
+        table->size *= 2;
+    table->slots = PH_NEW_ARRAY(table->scratch, ph_value *, table->size);
+    for (uint32_t i = 0; i < old.size; i++)
+        if (old.slots[i])
+            *find_slot(table, old.slots[i]) = old.slots[i];
+}
+
+/* The first user of an instruction goes in that instruction's own slot, which needs no hash and is
+ * near the last one used. */
+static ph_value **slot_for(ph_value_table *table, const ph_value *value)
+{
+    uint32_t latest = 0;
+    for (uint32_t i = 0; i < value->count; i++)
+        if (value->operands[i]->index > latest)
+            latest = value->operands[i]->index;
+    ph_value **slot = latest && latest < table->value_limit ? &table->first_users[latest] : NULL;
+    if (slot && (!*slot || ph_same_computation(*slot, value)))
+        return slot;
+
+    if (table->count >= table->size / 2)
+        grow(table);
+    slot = find_slot(table, value);
+    table->count += !*slot;
+    return slot;
+}
+
+ph_value *ph_number_value(ph_value_table *table, ph_value *value)
+{
+    ph_value **slot = slot_for(table, value);
+    /* The walk never comes back under a block that it has left. */
+    if (!*slot || !reaches(*slot, value))
+        *slot = value;
+    return *slot;
 }

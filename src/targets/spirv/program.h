@@ -37,8 +37,6 @@ typedef struct {
     spv_function_facts *facts;
     /* By type index; 0, or past the end, if it has none yet. */
     ph_words type_ids;
-    /* The ids of constants and undefs, of which there is one for each sign. */
-    ph_table constant_ids;
     ph_table forms;
     /* Structs of two results that the input does not declare. */
     ph_table pair_types;
@@ -59,12 +57,14 @@ extern const char spv_in_bounds;
 spv_program *spv_lift(spv_binary *binary);
 ph_bytes spv_write(spv_program *program);
 
-/* These return 0 if there is none. */
+/* Returns 0 if there is none. */
 uint32_t spv_known_type_id(const spv_program *program, const ph_type *type);
-uint32_t spv_known_constant_id(const spv_program *program, const ph_value *value,
-                               const ph_type *type);
 void spv_set_type_id(spv_program *program, const ph_type *type, uint32_t id);
-void spv_set_constant_id(spv_program *program, const ph_value *value, const ph_type *type,
-                         uint32_t id);
+
+/* A constant or an undef has an id for each sign, which is 0 until it is defined. */
+static inline uint32_t *spv_constant_slot(ph_value *value, const ph_type *type)
+{
+    return &value->target_names[type->is_signed];
+}
 
 #endif

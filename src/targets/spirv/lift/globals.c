@@ -124,8 +124,8 @@ void spv_lift_global_value(spv_program *program, const uint32_t *instruction)
      */
     bool is_typical = !(id->traits & SPV_IS_DECORATED) &&
                       !(spv_opcode(instruction) == SpvOpConstantNull && ph_is_scalar(type));
-    if (value && is_typical && !spv_known_constant_id(program, value, type))
-        spv_set_constant_id(program, value, type, instruction[2]);
+    if (value && is_typical && !*spv_constant_slot(value, type))
+        *spv_constant_slot(value, type) = instruction[2];
 
     if (spv_opcode(instruction) == SpvOpVariable)
         value = lift_variable(program, instruction, id, type);

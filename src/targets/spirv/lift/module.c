@@ -147,7 +147,6 @@ spv_program *spv_lift(spv_binary *binary)
     /* Few globals are shorter than this, and most are constants. */
     uint32_t constants = (binary->globals_end - binary->globals_start) / 4;
     ph_table_reserve(module->context, &module->constants, constants);
-    ph_table_reserve(module->context, &program->constant_ids, constants);
 
     describe_target(binary, module);
     lift_globals(program);

@@ -62,7 +62,7 @@ static void spread_condition(ph_function *function, ph_value *choose, ph_value_t
     ph_value *spread =
         ph_emit_before(function, choose, PH_OP_CONSTRUCT,
                        ph_vector_type(module, module->bool_type, lanes), parts, lanes);
-    if (!spreads->slots)
+    if (!spreads->first_users)
         *spreads = ph_new_value_table(function);
     choose->op = PH_OP_SELECT;
     choose->operands[0] = ph_number_value(spreads, spread);

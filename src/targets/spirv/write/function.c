@@ -60,7 +60,7 @@ static void write_switch(spv_writer *w, const ph_block *block)
         return;
     }
     /* The cases of a narrow selector are extended by its sign, so that must be known. */
-    const ph_value *selector = end->operands[0];
+    ph_value *selector = end->operands[0];
     bool is_constant = ph_is_constant(selector) || selector->op == PH_OP_UNDEF;
     uint32_t start = spv_begin(w, out, SpvOpSwitch);
     spv_put(w, out,

@@ -176,10 +176,10 @@ static uint32_t opcode_for_constant(const ph_value *value)
     return SpvOpConstant;
 }
 
-uint32_t spv_constant_id(spv_writer *w, const ph_value *value, const ph_type *type)
+uint32_t spv_constant_id(spv_writer *w, ph_value *value, const ph_type *type)
 {
     assert(ph_same_shape(value->type, type));
-    uint32_t id = spv_known_constant_id(w->program, value, type);
+    uint32_t id = *spv_constant_slot(value, type);
     if (id)
         return spv_use(w, id);
 
@@ -201,7 +201,7 @@ uint32_t spv_constant_id(spv_writer *w, const ph_value *value, const ph_type *ty
         spv_put_number(w, out, value->lanes[0], type);
     spv_end(w, out, start);
     ph_arena_restore(&w->module->scratch, mark);
-    spv_set_constant_id(w->program, value, type, id);
+    *spv_constant_slot(value, type) = id;
     return id;
 }
 

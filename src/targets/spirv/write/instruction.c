@@ -14,7 +14,7 @@ static uint32_t local_id(spv_writer *w, const ph_value *value)
 
 /* The sign for a constant that could have either: that of its neighbours, for those who translate
  * SPIR-V to a stricter language, or else the one that the input had. */
-static bool prefers_signed(const spv_writer *w, const ph_value *user, const ph_value *constant)
+static bool prefers_signed(const spv_writer *w, const ph_value *user, ph_value *constant)
 {
     const ph_type *type = constant->type;
     if (ph_op_is(user->op, PH_TRAIT_LANEWISE) && !ph_op_is(user->op, PH_TRAIT_SHIFT)) {
@@ -29,15 +29,15 @@ static bool prefers_signed(const spv_writer *w, const ph_value *user, const ph_v
         ph_sign_extend(constant->lanes[0], type->width) < 0)
         return false;
     const ph_type *signed_type = ph_type_with_sign(w->module, type, true);
-    if (spv_known_constant_id(w->program, constant, signed_type))
+    if (*spv_constant_slot(constant, signed_type))
         return true;
-    return !spv_known_constant_id(w->program, constant, type) &&
+    return !*spv_constant_slot(constant, type) &&
            spv_known_type_id(w->program, signed_type);
 }
 
 uint32_t spv_operand_id(spv_writer *w, const ph_value *user, uint32_t operand)
 {
-    const ph_value *value = user->operands[operand];
+    ph_value *value = user->operands[operand];
     if (value->index)
         return local_id(w, value);
     if (value->op == PH_OP_SYMBOL || value->op == PH_OP_VARIABLE)

@@ -77,7 +77,7 @@ void spv_use_mentions(spv_writer *w, const uint32_t *instruction);
 /* These add a definition if there is none yet. */
 uint32_t spv_type_id(spv_writer *w, const ph_type *type);
 uint32_t spv_function_type_id(spv_writer *w, const ph_function *function);
-uint32_t spv_constant_id(spv_writer *w, const ph_value *value, const ph_type *type);
+uint32_t spv_constant_id(spv_writer *w, ph_value *value, const ph_type *type);
 uint32_t spv_uint_id(spv_writer *w, uint32_t number);
 /* The literal words of a number, as OpConstant and OpSwitch have them. */
 void spv_put_number(spv_writer *w, ph_words *out, uint64_t bits, const ph_type *type);
