@@ -8,27 +8,26 @@
 
 #include <assert.h>
 
-static uint32_t mark_reachable(ph_function *function, uint32_t reachable)
+/* Returns how many blocks are reachable, and counts the edges to each as its predecessors. */
+static uint32_t mark_reachable(ph_function *function, uint32_t reachable, uint32_t *edges)
 {
     ph_block **found = PH_RAW_ARRAY(&function->module->scratch, ph_block *, function->blocks.count);
     uint32_t count = 0;
     found[count++] = function->entry;
     function->entry->visit_stamp = reachable;
+    function->entry->predecessor_count = 0;
     for (uint32_t i = 0; i < count; i++) {
+        ph_prefetch_near(found[i], 1);
+        *edges += found[i]->successor_count;
         for (uint32_t n = 0; n < found[i]->successor_count; n++) {
             ph_block *successor = found[i]->successors[n];
             if (successor->visit_stamp != reachable) {
                 successor->visit_stamp = reachable;
+                successor->predecessor_count = 0;
                 found[count++] = successor;
             }
+            successor->predecessor_count++;
         }
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        ph_header *header = &found[i]->header;
-        if (header->merge && header->merge->visit_stamp != reachable)
-            header->merge = NULL;
-        if (header->continue_target && header->continue_target->visit_stamp != reachable)
-            header->continue_target = NULL;
     }
     return count;
 }
@@ -53,24 +52,40 @@ static ph_block *next_to_visit(search_frame *frame, uint32_t unvisited)
     return NULL;
 }
 
+static void forget_unreachable(ph_header *header, uint32_t reachable)
+{
+    if (header->merge && header->merge->visit_stamp < reachable)
+        header->merge = NULL;
+    if (header->continue_target && header->continue_target->visit_stamp < reachable)
+        header->continue_target = NULL;
+}
+
+/* Also gives each block room for its predecessors. */
 static void order_blocks(ph_function *function)
 {
     uint32_t unvisited = ++function->visit_stamp;
     uint32_t visited = ++function->visit_stamp;
-    uint32_t count = mark_reachable(function, unvisited);
+    uint32_t edges = 0;
+    uint32_t count = mark_reachable(function, unvisited, &edges);
     function->blocks.count = function->block_limit = count;
+    PH_RESERVE(function->module->context, function->predecessor_pool, (size_t)edges + 1);
 
     search_frame *stack = PH_RAW_ARRAY(&function->module->scratch, search_frame, count);
     uint32_t depth = 0;
     for (ph_block *next = function->entry; next || depth;) {
         if (next) {
+            ph_prefetch_near(next, 1);
             next->visit_stamp = visited;
+            forget_unreachable(&next->header, unvisited);
             stack[depth++] = (search_frame){next, 0};
         } else {
             ph_block *done = stack[--depth].block;
-            done->index = --count;
+            ph_prefetch_near(done, -1);
+            edges -= done->predecessor_count;
+            done->predecessors = function->predecessor_pool.items + edges;
             done->predecessor_count = 0;
             done->merge_of = done->continue_of = NULL;
+            done->index = --count;
             function->blocks.items[count] = done;
         }
         next = depth ? next_to_visit(&stack[depth - 1], unvisited) : NULL;
@@ -79,25 +94,11 @@ static void order_blocks(ph_function *function)
 
 static void link_predecessors(ph_function *function)
 {
-    uint32_t edges = 0;
     PH_EACH_BLOCK (block, function) {
-        for (uint32_t i = 0; i < block->successor_count; i++)
-            block->successors[i]->predecessor_count++;
-        edges += block->successor_count;
         if (block->header.merge)
             block->header.merge->merge_of = block;
         if (block->header.continue_target)
             block->header.continue_target->continue_of = block;
-    }
-
-    PH_RESERVE(function->module->context, function->predecessor_pool, (size_t)edges + 1);
-    ph_block **pool = function->predecessor_pool.items;
-    PH_EACH_BLOCK (block, function) {
-        block->predecessors = pool;
-        pool += block->predecessor_count;
-        block->predecessor_count = 0;
-    }
-    PH_EACH_BLOCK (block, function) {
         for (uint32_t i = 0; i < block->successor_count; i++) {
             ph_block *successor = block->successors[i];
             uint32_t count = successor->predecessor_count;

@@ -10,8 +10,9 @@ static void touch(ph_function *function)
 void ph_set_successors(ph_function *function, ph_block *block, ph_block *const *successors,
                        uint32_t count)
 {
-    if (count > block->successor_count)
-        block->successors = PH_RAW_ARRAY(&function->arena, ph_block *, count);
+    block->successors = count <= PH_COUNT_OF(block->few_successors)
+                            ? block->few_successors
+                            : PH_RAW_ARRAY(&function->arena, ph_block *, count);
     for (uint32_t i = 0; i < count; i++)
         block->successors[i] = successors[i];
     block->successor_count = count;
@@ -72,7 +73,9 @@ static void move_tail(ph_value *first, ph_block *to)
     for (ph_value *value = first; value; value = value->next)
         value->block = to;
 
-    to->successors = from->successors;
+    memcpy(to->few_successors, from->few_successors, sizeof to->few_successors);
+    to->successors =
+        from->successors == from->few_successors ? to->few_successors : from->successors;
     to->successor_count = from->successor_count;
     from->successors = NULL;
     from->successor_count = 0;

@@ -34,6 +34,7 @@ struct ph_block {
     ph_value *first, *last;
     /* A block may be named more than once. */
     ph_block **successors;
+    ph_block *few_successors[2]; /* where they are kept, unless there are more */
     uint32_t successor_count;
     ph_position origin;
     ph_header header;
@@ -106,20 +107,36 @@ struct ph_function {
     uint32_t call_count;
 };
 
+/* Instructions lie in memory in nearly the order of their list. A walk over a function that is too
+ * large for the cache would otherwise wait for each in turn. */
+static inline bool ph_prefetch_near(const void *place, int direction)
+{
+    enum { DISTANCE = 2048, CACHE_LINE = 64 };
+    uintptr_t ahead = (uintptr_t)place + (uintptr_t)((intptr_t)direction * DISTANCE);
+    /* NOLINTBEGIN(performance-no-int-to-ptr): it may lie outside the arena, and is never read */
+    __builtin_prefetch((const void *)ahead);
+    __builtin_prefetch((const void *)(ahead + CACHE_LINE));
+    /* NOLINTEND(performance-no-int-to-ptr) */
+    return true;
+}
+
 #define PH_EACH_BLOCK(block, function)                                                             \
     for (ph_block * (block), **block##_at = (function)->blocks.items;                              \
          block##_at && block##_at != (function)->blocks.items + (function)->blocks.count &&        \
-         ((block) = *block##_at);                                                                  \
+         ((block) = *block##_at) && ph_prefetch_near(block, 1);                                    \
          block##_at++)
 #define PH_EACH_VALUE(value, block)                                                                \
-    for (ph_value * (value) = (block)->first; (value); (value) = (value)->next)
+    for (ph_value * (value) = (block)->first; (value) && ph_prefetch_near(value, 1);               \
+         (value) = (value)->next)
 /* These two let the body remove the value that it is given. */
 #define PH_EACH_VALUE_SAFE(value, block)                                                           \
     for (ph_value * (value) = (block)->first, *value##_next;                                       \
-         (value) && (value##_next = (value)->next, true); (value) = value##_next)
+         (value) && (value##_next = (value)->next, ph_prefetch_near(value, 1));                    \
+         (value) = value##_next)
 #define PH_EACH_VALUE_REVERSE(value, block)                                                        \
     for (ph_value * (value) = (block)->last, *value##_next;                                        \
-         (value) && (value##_next = (value)->previous, true); (value) = value##_next)
+         (value) && (value##_next = (value)->previous, ph_prefetch_near(value, -1));               \
+         (value) = value##_next)
 #define PH_EACH_PHI(phi, block)                                                                    \
     for (ph_value * (phi) = (block)->first, *phi##_next;                                           \
          (phi) && (phi)->op == PH_OP_PHI && (phi##_next = (phi)->next, true); (phi) = phi##_next)

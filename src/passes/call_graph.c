@@ -20,6 +20,7 @@ static ph_function *next_callee(call_frame *frame)
                 return NULL;
             value = blocks->items[frame->next_block++]->first;
         }
+        ph_prefetch_near(value, 1);
         if (value->op == PH_OP_CALL) {
             frame->next_value = value->next;
             return value->callee;

@@ -120,6 +120,7 @@ static void write_block(spv_writer *w, const ph_block *block)
 
     const ph_location *written = NULL;
     for (const ph_value *value = block->first; value->next; value = value->next) {
+        ph_prefetch_near(value, 1);
         if (value->op == PH_OP_PHI) {
             write_phi(w, value);
         } else if (value->op != PH_OP_VARIABLE) {
