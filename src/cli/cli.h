@@ -15,9 +15,9 @@ enum {
     CLI_TAKES_REPORTS = 1 << 5,
     CLI_TAKES_TEST = 1 << 6,
     CLI_TAKES_TOP = 1 << 7,
+    CLI_TAKES_RULES = 1 << 8,
+    CLI_TAKES_PROOF = 1 << 9,
 };
-/* With CLI_TAKES_OWN, every word is left among the operands for the command to read. */
-enum { CLI_TAKES_RULES = 1 << 8, CLI_TAKES_OWN = 1 << 9 };
 
 typedef PH_VECTOR(const char *) cli_words;
 
@@ -50,6 +50,9 @@ typedef struct {
     cli_number threads, fuel, top;
     bool is_verbose, wants_rewrites, wants_misses, wants_times;
     bool prints_after[PH_PASS_COUNT];
+    cli_words names_to_prove;
+    const char *record_path;
+    bool sweeps;
 } cli;
 
 /* A ph_reporter for a `cli`. */
@@ -75,6 +78,8 @@ const ph_target *cli_target_of(const char *path);
 
 /* The built-in rules and those of `rule_files`, which are proven unless they are trusted. */
 const ph_rule_set *cli_load_rules(cli *c);
+
+extern const char cli_prove_usage[];
 
 void cli_prove(cli *c);
 void cli_optimize(cli *c);

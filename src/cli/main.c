@@ -61,7 +61,7 @@ static const struct {
     {"stats", cli_show_statistics, OPTIMIZES | CLI_TAKES_TOP},
     {"check", cli_check, CLI_TAKES_TARGET},
     {"rules", cli_list_rules, CLI_TAKES_JSON | CLI_TAKES_RULES},
-    {"prove", cli_prove, CLI_TAKES_OWN},
+    {"prove", cli_prove, CLI_TAKES_JSON | CLI_TAKES_PROOF},
     {"passes", cli_list_passes, CLI_TAKES_JSON},
 };
 
@@ -80,6 +80,10 @@ static void run_command(cli *c, cli_words words)
         cli_parse_options(c, words.items + 1, words.count - 1, commands[i].takes);
         if (!c->wants_help)
             commands[i].run(c);
+        else if (commands[i].takes & CLI_TAKES_PROOF)
+            (void)fputs(cli_prove_usage, stdout);
+        else
+            print_usage(stdout);
         return;
     }
     cli_fail_unknown(c, "command", words.items[0], "", suggestion.nearest);
@@ -101,10 +105,10 @@ static void run(void *argument)
     c->wants_help = !strcmp(first, "--help") || !strcmp(first, "-h") || !strcmp(first, "help");
     if (strcmp(first, "--version") == 0)
         (void)puts("pinhole " PINHOLE_VERSION);
-    else if (!c->wants_help)
-        run_command(c, words);
-    if (c->wants_help)
+    else if (c->wants_help)
         print_usage(stdout);
+    else
+        run_command(c, words);
 
     c->subject = "pinhole";
     c->failure_status = CLI_BAD_INPUT;

@@ -32,6 +32,9 @@ static const option options[] = {
     {"-ftime-report", CLI_TAKES_REPORTS, SWITCH, offsetof(cli, wants_times)},
     {"--test", CLI_TAKES_TEST, TEXT, offsetof(cli, test)},
     {"--top", CLI_TAKES_TOP, NUMBER, offsetof(cli, top)},
+    {"--only", CLI_TAKES_PROOF, WORDS, offsetof(cli, names_to_prove)},
+    {"--sweep", CLI_TAKES_PROOF, SWITCH, offsetof(cli, sweeps)},
+    {"--record", CLI_TAKES_PROOF, TEXT, offsetof(cli, record_path)},
 };
 
 typedef struct {
@@ -211,7 +214,7 @@ static void parse_switch(parser *p, const char *word)
 void cli_parse_options(cli *c, const char *const *words, uint32_t count, unsigned takes)
 {
     c->choices = ph_default_choices(&c->context, &ph_builtin_rules);
-    bool only_operands = takes & CLI_TAKES_OWN;
+    bool only_operands = false;
     parser p = {.c = c, .words = words, .count = count, .takes = takes};
     for (; p.at < count; p.at++) {
         const char *word = words[p.at];

@@ -11,7 +11,7 @@
 /* A recorded proof has been found before, so it is worth waiting for on a slower machine. */
 enum { PATIENCE_FOR_RECORDED = 8 };
 
-static const char usage[] =
+const char cli_prove_usage[] =
     "usage: pinhole prove [OPTION]... [FILE.rules]...\n"
     "\n"
     "Proves the rules of the files with z3 and cvc5, and prints each one's status. With no file,\n"
@@ -30,10 +30,6 @@ static const char record_heading[] =
 
 typedef struct {
     cli *c;
-    cli_words paths, names;
-    const char *record_path;
-    bool sweeps;
-
     cli_rules rules;
     const ph_rule_set *set;
     const char *cache;
@@ -42,56 +38,6 @@ typedef struct {
     json_t *report;
     uint32_t failures;
 } proving;
-
-/* The value of `NAME=VALUE` or `NAME VALUE`, or null if the word is another option. */
-static const char *value_of(cli *c, uint32_t *at, const char *name)
-{
-    const char *word = c->operands.items[*at];
-    size_t length = strlen(name);
-    if (strncmp(word, name, length) != 0 || (word[length] && word[length] != '='))
-        return NULL;
-    if (word[length])
-        return word + length + 1;
-    if (++*at == c->operands.count)
-        ph_fail(&c->context, PH_NO_POSITION, "%s needs a value", name);
-    return c->operands.items[*at];
-}
-
-static _Noreturn void reject(cli *c, const char *word)
-{
-    static const char *const options[] = {"--only", "--sweep", "--record", "--json"};
-    ph_suggestion suggestion = ph_suggest_for(word);
-    for (size_t i = 0; i < PH_COUNT_OF(options); i++)
-        ph_suggestion_offer(&suggestion, options[i]);
-    cli_fail_unknown(c, "option", word, "", suggestion.nearest);
-}
-
-/* Returns false if help was asked for. */
-static bool parse_options(proving *job)
-{
-    cli *c = job->c;
-    bool only_operands = false;
-    for (uint32_t at = 0; at < c->operands.count; at++) {
-        const char *word = c->operands.items[at], *value;
-        if (only_operands || word[0] != '-' || !word[1])
-            PH_PUSH(&c->context, job->paths, word);
-        else if (strcmp(word, "--") == 0)
-            only_operands = true;
-        else if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0)
-            return false;
-        else if (strcmp(word, "--sweep") == 0)
-            job->sweeps = true;
-        else if (strcmp(word, "--json") == 0)
-            c->wants_json = true;
-        else if ((value = value_of(c, &at, "--only")))
-            PH_PUSH(&c->context, job->names, value);
-        else if ((value = value_of(c, &at, "--record")))
-            job->record_path = value;
-        else
-            reject(c, word);
-    }
-    return true;
-}
 
 static bool has_name(const ph_rule_set *set, const ph_rule *rule, const char *name)
 {
@@ -114,10 +60,10 @@ static void check_name(const proving *job, const char *name)
 
 static bool is_wanted(const proving *job, const ph_rule *rule)
 {
-    for (uint32_t i = 0; i < job->names.count; i++)
-        if (has_name(job->set, rule, job->names.items[i]))
+    for (uint32_t i = 0; i < job->c->names_to_prove.count; i++)
+        if (has_name(job->set, rule, job->c->names_to_prove.items[i]))
             return true;
-    return !job->names.count && !ph_recorded_proof(&job->record, rule).status;
+    return !job->c->names_to_prove.count && !ph_recorded_proof(&job->record, rule).status;
 }
 
 static bool bears_out(ph_proof found, ph_proof claim, ph_goal goal)
@@ -182,9 +128,9 @@ static void print_status(proving *job, const ph_rule *rule, ph_verdict verdict)
 static ph_proof prove_rule(proving *job, ph_prover *prover, const ph_rule *rule)
 {
     ph_goal goal = PH_ORDINARY_GOAL;
-    if (job->sweeps)
+    if (job->c->sweeps)
         goal.int_widths = UINT64_MAX;
-    ph_verdict verdict = job->paths.count || job->record_path
+    ph_verdict verdict = job->c->operands.count || job->c->record_path
                              ? ph_prove(prover, rule, job->set->nodes + rule->first_node, goal)
                              : check_recorded_proof(job, prover, rule, goal);
     print_status(job, rule, verdict);
@@ -211,9 +157,9 @@ static void prove_rules(ph_prover *prover, void *user)
     }
     if (job->report && json_dumpf(job->report, stdout, JSON_INDENT(2)) == 0)
         (void)putchar('\n');
-    if (job->record_path) {
-        job->c->subject = job->record_path;
-        ph_write_file(context, job->record_path,
+    if (job->c->record_path) {
+        job->c->subject = job->c->record_path;
+        ph_write_file(context, job->c->record_path,
                       (ph_bytes){job->new_record.items, job->new_record.count});
     }
 }
@@ -221,19 +167,15 @@ static void prove_rules(ph_prover *prover, void *user)
 void cli_prove(cli *c)
 {
     proving job = {.c = c};
-    if (!parse_options(&job)) {
-        (void)fputs(usage, stdout);
-        return;
-    }
     c->failure_status = CLI_BAD_INPUT;
-    job.rules = cli_read_rules(c, job.paths.count ? NULL : &ph_builtin_rules, job.paths);
+    job.rules = cli_read_rules(c, c->operands.count ? NULL : &ph_builtin_rules, c->operands);
     job.set = job.rules.set;
-    job.cache = job.paths.count ? cli_proof_cache(c) : NULL;
-    for (uint32_t i = 0; i < job.names.count; i++)
-        check_name(&job, job.names.items[i]);
-    if (job.record_path) {
+    job.cache = c->operands.count ? cli_proof_cache(c) : NULL;
+    for (uint32_t i = 0; i < c->names_to_prove.count; i++)
+        check_name(&job, c->names_to_prove.items[i]);
+    if (c->record_path) {
         ph_arena arena = ph_arena_create(&c->context);
-        job.record = ph_read_record(&arena, cli_read_source(c, job.record_path));
+        job.record = ph_read_record(&arena, cli_read_source(c, c->record_path));
         cli_read_source(c, NULL);
     }
 

@@ -145,12 +145,20 @@ class Commands(unittest.TestCase):
             self.assertIn("mine.rules:3:1:", self.call("prove", "mine.rules", status=1).stderr)
 
     def test_names_that_are_taken(self) -> None:
-        for rule, file in [("inline", "a"), ("add-zero", "a"), ("shifts", "a"), ("opt-info", "a"),
+        for rule, file in [("inline", "a"), ("add-zero", "a"), ("shifts", "a"),
                            ("a", "inline"), ("a", "add-zero"), ("a", "shifts"), ("a", "a")]:
             with self.subTest(rule=rule, file=file):
                 self.write(f"{rule}: add(x, 0) => x for wrap\n", f"{file}.rules")
                 run = self.call("rules", "--trust-rules", "--rules", f"{file}.rules", status=1)
                 self.assertIn("is already the name of a", run.stderr)
+
+    def test_names_that_would_be_other_flags(self) -> None:
+        for name in ["opt-info", "opt-info-missed", "time-report", "no-zero"]:
+            for rule, file in [(name, "a"), ("a", name)]:
+                with self.subTest(rule=rule, file=file):
+                    self.write(f"{rule}: add(x, 0) => x for wrap\n", f"{file}.rules")
+                    run = self.call("rules", "--trust-rules", "--rules", f"{file}.rules", status=1)
+                    self.assertRegex(run.stderr, f"'{name}' (is already the name|would read as)")
 
     def test_rule_fires_and_has_flags(self) -> None:
         self.write(GOOD)
@@ -214,6 +222,8 @@ class Commands(unittest.TestCase):
                          r"\na [0-9a-f]{16} all-widths 1-64 16,32,64\n\Z")
 
     def test_bad_usage(self) -> None:
+        self.assertIn("--record FILE", self.call("prove", "--help").stdout)
+        self.assertIn("--only needs a value", self.call("prove", "--only", status=2).stderr)
         self.assertIn("'--sweep'", self.call("prove", "--swep", status=2).stderr)
         self.assertIn("'add-zero'", self.call("prove", "--only", "add-zer", status=2).stderr)
         self.assertIn("absent.rules: error", self.call("prove", "absent.rules", status=1).stderr)
