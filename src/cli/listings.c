@@ -1,6 +1,7 @@
 /* The commands `rules` and `passes`. */
 #include "cli/json.h"
 #include "rules/proof.h"
+#include "rules/window.h"
 
 #include <stdio.h>
 
@@ -38,9 +39,10 @@ static void check_rule_name(cli *c)
     cli_fail_unknown(c, "rule", c->operands.items[0], "", suggestion.nearest);
 }
 
+/* No target has a stack. */
 static bool fires_on(const ph_rule *rule, const ph_target *target)
 {
-    return rule->domains & target->vocabulary->domains;
+    return !ph_is_window_rule(rule) && rule->domains & target->vocabulary->domains;
 }
 
 static json_t *rule_as_json(cli *c, const ph_rule *rule)
@@ -66,6 +68,8 @@ static void explain_rule(cli *c, const ph_rule *rule)
     for (const ph_target *const *target = cli_targets; *target; target++)
         if (fires_on(rule, *target))
             ph_append(&c->context, &targets, " %s", (*target)->name);
+    if (ph_is_window_rule(rule))
+        ph_append(&c->context, &targets, " none; no target uses stack windows");
     (void)printf("  file:    %s.rules, line %u\n"
                  "  proof:   %s\n"
                  "  targets:%s\n"

@@ -2,6 +2,7 @@
 
 #include "prove/composites.h"
 #include "prove/meanings.h"
+#include "prove/windows.h"
 #include "rules/facts.h"
 
 typedef struct {
@@ -32,6 +33,8 @@ static unsigned widest_float(const ph_query *query)
 static method method_for(const ph_query *query, ph_topic topic)
 {
     static const char polynomials[] = "(then (using-params simplify :som true) smt)";
+    if (ph_is_window_rule(query->rule))
+        return (method){"(then simplify smt)", {{PH_Z3, 4}, {PH_CVC5, 4}}};
     if (ph_is_composite_rule(query))
         return (method){"smt", {{PH_CVC5, 4}, {PH_Z3, 4}}};
     if (query->integers == PH_AS_RING)
@@ -79,6 +82,12 @@ static ph_answer ask(ph_inquiry *inquiry, ph_topic topic)
 
 static bool encode(ph_query *query, ph_topic topic)
 {
+    if (ph_is_window_rule(query->rule)) {
+        bool is_encoded = ph_encode_windows(query);
+        if (is_encoded && topic == PH_ASK_DIFFERS)
+            ph_assert_window_difference(query);
+        return is_encoded;
+    }
     bool is_composite = ph_is_composite_rule(query);
     if (!(is_composite ? ph_encode_composites : ph_encode_nodes)(query))
         return false;
@@ -178,9 +187,25 @@ static bool applies_to_ones(ph_inquiry *inquiry)
     return applies;
 }
 
+/* A counterexample is looked for again among shallow stacks, which are easier to read. */
+static ph_answer decide_window(ph_inquiry *inquiry, ph_topic topic)
+{
+    enum { DEEPEST_REACH = PH_MAX_STACK_NUMBER + PH_MAX_RULE_NODES };
+    ph_answer answer = decide_case(inquiry, topic, "true");
+    if (answer != PH_SAT || topic != PH_ASK_DIFFERS)
+        return answer;
+    for (unsigned bound = 1; bound <= 2 * DEEPEST_REACH; bound *= 2)
+        if (decide_case(inquiry, topic, ph_format(&inquiry->query, "(< depth %u)", bound)) ==
+            PH_SAT)
+            return PH_SAT;
+    return PH_UNKNOWN;
+}
+
 ph_answer ph_decide(ph_inquiry *inquiry, ph_topic topic)
 {
     const ph_query *query = &inquiry->query;
+    if (ph_is_window_rule(query->rule))
+        return decide_window(inquiry, topic);
     if (topic == PH_ASK_APPLIES && query->domain == PH_DOMAIN_TRAP && applies_to_ones(inquiry))
         return PH_SAT;
     if (topic != PH_ASK_DIFFERS || ph_is_composite_rule(query))

@@ -3,6 +3,7 @@
 #include "prove/counterexample.h"
 #include "prove/decide.h"
 #include "prove/typings.h"
+#include "prove/windows.h"
 #include "rules/facts.h"
 #include "rules/proof.h"
 
@@ -51,9 +52,13 @@ static void refute(job *j)
     EXPLAIN(j, "is wrong");
     explain_types(j);
     EXPLAIN(j, "\n");
-    (ph_is_composite_rule(&inquiry->query) ? ph_describe_composite_counterexample
-                                           : ph_describe_counterexample)(
-        &inquiry->query, inquiry->solver, &inquiry->prover->explanation);
+    ph_text *text = &inquiry->prover->explanation;
+    if (ph_is_window_rule(inquiry->query.rule))
+        ph_describe_window_counterexample(&inquiry->query, inquiry->solver, text);
+    else if (ph_is_composite_rule(&inquiry->query))
+        ph_describe_composite_counterexample(&inquiry->query, inquiry->solver, text);
+    else
+        ph_describe_counterexample(&inquiry->query, inquiry->solver, text);
 }
 
 static void give_up(job *j, ph_answer answer)
@@ -380,6 +385,34 @@ static void prove_composite(job *j)
         conclude_applicability(j, ph_decide(&j->inquiry, PH_ASK_APPLIES));
 }
 
+static void prove_window_in(job *j, enum ph_domain domain)
+{
+    ph_query *query = &j->inquiry.query;
+    query->domain = domain;
+    query->integers = domain == PH_DOMAIN_TRAP ? PH_AS_BIT_VECTORS : PH_AS_UNBOUNDED;
+    for (unsigned i = 0; i < query->rule->node_count; i++)
+        query->sorts[i] = (ph_sort){domain == PH_DOMAIN_WRAP ? PH_KIND_OTHER : PH_KIND_INT, 64};
+    settle(j, ph_decide(&j->inquiry, PH_ASK_DIFFERS));
+    if (j->verdict.outcome == PH_PROVEN)
+        conclude_applicability(j, ph_decide(&j->inquiry, PH_ASK_APPLIES));
+}
+
+static void prove_window(job *j)
+{
+    unsigned domains = j->inquiry.query.rule->domains;
+    j->verdict.proof = (ph_proof){PH_PROOF_ALL_WIDTHS, PH_ALL_FLOAT_WIDTHS, UINT64_MAX};
+    if (domains == PH_DOMAIN_TRAP)
+        j->verdict.proof = (ph_proof){PH_PROOF_SOME_WIDTHS, PH_ALL_FLOAT_WIDTHS, ph_width_bit(64)};
+    if (domains == PH_DOMAIN_ANY) {
+        j->verdict.proof.status = PH_PROOF_STRUCTURAL;
+        prove_window_in(j, PH_DOMAIN_WRAP);
+    }
+    if (domains & PH_DOMAIN_TRAP)
+        prove_window_in(j, PH_DOMAIN_TRAP);
+    if (domains & PH_DOMAIN_INT && j->verdict.outcome == PH_PROVEN)
+        prove_window_in(j, PH_DOMAIN_INT);
+}
+
 ph_verdict ph_prove(ph_prover *prover, const ph_rule *rule, const ph_rule_node *nodes, ph_goal goal)
 {
     job j = {.inquiry = {.prover = prover,
@@ -395,7 +428,9 @@ ph_verdict ph_prove(ph_prover *prover, const ph_rule *rule, const ph_rule_node *
         *prover->solvers[id].complaint = '\0';
 
     ph_arena_mark mark = ph_arena_save(&prover->arena);
-    if (ph_is_composite_rule(&j.inquiry.query))
+    if (ph_is_window_rule(rule))
+        prove_window(&j);
+    else if (ph_is_composite_rule(&j.inquiry.query))
         prove_composite(&j);
     else
         prove_lanewise(&j, goal.int_widths);

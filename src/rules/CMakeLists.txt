@@ -1,8 +1,8 @@
 # Turns rules/*.rules into C tables, and tells the parent what the program needs from here.
 
 set(loader_sources
-    excerpt.c facts.c forms.c lexer.c loader.c parse_expression.c parser.c placement.c proof.c
-    record.c syntax.c termination.c type_inference.c)
+    excerpt.c facts.c forms.c lexer.c loader.c parse_expression.c parse_window.c parser.c
+    placement.c proof.c record.c syntax.c termination.c type_inference.c)
 set(matcher_sources compute.c fold.c match.c path_facts.c plan.c)
 
 add_executable(pinhole-rule-tables generator/main.c ${loader_sources})

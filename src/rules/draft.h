@@ -22,5 +22,7 @@ void ph_infer_types(ph_draft *draft);
 void ph_check_placement(const ph_draft *draft);
 /* Refuses a rule that might let rewriting go on for ever. Sets `gain`, `created` and `kept`. */
 void ph_check_termination(ph_draft *draft);
+/* For a rule about stack code, in place of those three: refuses what its domains do not have. */
+void ph_check_window(const ph_draft *draft);
 
 #endif

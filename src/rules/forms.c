@@ -1,6 +1,7 @@
 #include "rules/forms.h"
 
 #include "rules/operand_key.h"
+#include "rules/window.h"
 
 #include <stdlib.h>
 
@@ -89,17 +90,20 @@ void ph_build_forms(ph_arena *arena, ph_rule_set *set)
 {
     uint64_t *ranks = PH_RAW_ARRAY(arena, uint64_t, set->rule_count);
     memset(set->first_form, 0, sizeof set->first_form);
+    uint32_t ranked = 0;
     for (uint32_t i = 0; i < set->rule_count; i++) {
-        ranks[i] = rank(set, i);
+        if (ph_is_window_rule(&set->rules[i]))
+            continue;
+        ranks[ranked++] = rank(set, i);
         set->first_form[root_of(set, &set->rules[i])->code + 1] += count_forms(set, &set->rules[i]);
     }
-    qsort(ranks, set->rule_count, sizeof *ranks, compare_ranks);
+    qsort(ranks, ranked, sizeof *ranks, compare_ranks);
     for (unsigned op = 0; op < PH_OP_COUNT; op++)
         set->first_form[op + 1] += set->first_form[op];
 
     ph_rule_form *form = PH_RAW_ARRAY(arena, ph_rule_form, set->first_form[PH_OP_COUNT]);
     set->forms = form;
-    for (uint32_t i = 0; i < set->rule_count; i++) {
+    for (uint32_t i = 0; i < ranked; i++) {
         uint16_t rule = (uint16_t)ranks[i];
         uint32_t count = count_forms(set, &set->rules[rule]);
         for (uint32_t swaps = 0; swaps < count; swaps++)

@@ -166,8 +166,9 @@ static void read_number(ph_lexer *lexer, ph_token *token)
 
 static void read_symbol(ph_lexer *lexer, ph_token *token)
 {
-    static const char symbols[][4] = {"...", "=>", "==", "!=", "&&", "||", "<<", "(", ")", ",", "#",
-                                      "@",   "+",  "-",  "*",  "/",  "&",  "|",  "^", "~", "!"};
+    static const char symbols[][4] = {"...", "=>", "==", "!=", "&&", "||", "<<", "(", ")",
+                                      ",",   "#",  "@",  "+",  "-",  "*",  "/",  "&", "|",
+                                      "^",   "~",  "!",  "[",  "]",  ";",  ">="};
     for (size_t i = 0; i < PH_COUNT_OF(symbols); i++) {
         if (looks_at(lexer, symbols[i])) {
             take(lexer, token, PH_TOKEN_SYMBOL, (uint32_t)strlen(symbols[i]));

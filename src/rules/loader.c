@@ -4,6 +4,7 @@
 #include "base/vector.h"
 #include "rules/forms.h"
 #include "rules/parser.h"
+#include "rules/window.h"
 
 struct ph_rule_loader {
     ph_arena arena;
@@ -100,9 +101,13 @@ void ph_load_rules(ph_rule_loader *loader, const char *path, ph_bytes source)
     ph_rule_parser parser;
     ph_start_rule_parser(&parser, loader->arena.context, source);
     for (ph_draft draft; ph_parse_rule(&parser, &draft);) {
-        ph_infer_types(&draft);
-        ph_check_placement(&draft);
-        ph_check_termination(&draft);
+        if (ph_is_window_rule(&draft.rule)) {
+            ph_check_window(&draft);
+        } else {
+            ph_infer_types(&draft);
+            ph_check_placement(&draft);
+            ph_check_termination(&draft);
+        }
         draft.rule.name = copy_text(loader, draft.name, strlen(draft.name));
         draft.rule.text = copy_text(loader, draft.text, strlen(draft.text));
         draft.rule.file = (uint16_t)(loader->files.count - 1);

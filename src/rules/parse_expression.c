@@ -66,6 +66,9 @@ static uint8_t parse_tighter_than(ph_rule_parser *parser, unsigned precedence)
 {
     uint8_t left = ph_parse_rule_unary(parser);
     for (;;) {
+        if (ph_parser_sees(parser, ">="))
+            PH_SYNTAX_ERROR(parser, parser->token.position,
+                            "'>=' would depend on a sign; name the operator, such as ule or sle");
         const symbol_meaning *infix =
             seen_among(parser, infix_operators, PH_COUNT_OF(infix_operators));
         if (!infix || infix->precedence <= precedence)

@@ -3,6 +3,7 @@
 #include "rules/facts.h"
 #include "rules/proof.h"
 #include "rules/syntax.h"
+#include "rules/window.h"
 
 #include <string.h>
 
@@ -132,6 +133,8 @@ static void parse_clauses(ph_rule_parser *parser, ph_rule *rule)
         rule->domains = (uint8_t)parse_keywords(parser, domains, "a domain");
     if (rule->domains & PH_DOMAIN_ANY && rule->domains != PH_DOMAIN_ANY)
         PH_SYNTAX_ERROR(parser, position, "'any' cannot be listed with other domains");
+    if (ph_is_window_rule(rule) && rule->domains & (PH_DOMAIN_WRAP | PH_DOMAIN_FLOAT))
+        PH_SYNTAX_ERROR(parser, position, "a window's domains are 'trap', 'int' and 'any'");
 
     position = parser->token.position;
     if (ph_parser_accept(parser, "needs"))
@@ -139,7 +142,9 @@ static void parse_clauses(ph_rule_parser *parser, ph_rule *rule)
     if (rule->needs && !(rule->domains & PH_DOMAIN_FLOAT))
         PH_SYNTAX_ERROR(parser, position, "only a rule for 'float' can need permissions");
 
-    rule->guard = ph_parser_accept(parser, "if") ? ph_parse_rule_expression(parser) : PH_NO_NODE;
+    ph_production *guard =
+        ph_is_window_rule(rule) ? ph_parse_window_guard : ph_parse_rule_expression;
+    rule->guard = ph_parser_accept(parser, "if") ? guard(parser) : PH_NO_NODE;
     if (parser->token.kind != PH_TOKEN_END && parser->token.kind != PH_TOKEN_LABEL)
         ph_parser_expected(parser, "the end of the rule");
 }
@@ -158,6 +163,19 @@ static void mark_commuting_nodes(ph_rule_parser *parser, ph_draft *draft)
         PH_SYNTAX_ERROR(parser, draft->position,
                         "a pattern may have at most %d operators that commute",
                         PH_MAX_COMMUTING_NODES);
+}
+
+static void parse_sides(ph_rule_parser *parser, ph_draft *draft)
+{
+    ph_rule *rule = &draft->rule;
+    uint8_t root = parse_pattern(parser);
+    if (draft->nodes[root].kind != PH_NODE_INSTRUCTION)
+        PH_SYNTAX_ERROR(parser, draft->positions[root], "a pattern must start with an operator");
+    rule->pattern_end = rule->node_count;
+    mark_commuting_nodes(parser, draft);
+    ph_parser_expect(parser, "=>");
+    rule->result = parse_result(parser);
+    rule->result_end = rule->node_count;
 }
 
 void ph_start_rule_parser(ph_rule_parser *parser, ph_context *context, ph_bytes source)
@@ -187,15 +205,10 @@ bool ph_parse_rule(ph_rule_parser *parser, ph_draft *draft)
     parser->text_length = 0;
     parser->token = ph_next_token(&parser->lexer);
 
-    ph_rule *rule = &draft->rule;
-    uint8_t root = parse_pattern(parser);
-    if (draft->nodes[root].kind != PH_NODE_INSTRUCTION)
-        PH_SYNTAX_ERROR(parser, draft->positions[root], "a pattern must start with an operator");
-    rule->pattern_end = rule->node_count;
-    mark_commuting_nodes(parser, draft);
-    ph_parser_expect(parser, "=>");
-    rule->result = parse_result(parser);
-    rule->result_end = rule->node_count;
-    parse_clauses(parser, rule);
+    if (ph_parser_sees(parser, "["))
+        ph_parse_window_sides(parser);
+    else
+        parse_sides(parser, draft);
+    parse_clauses(parser, &draft->rule);
     return true;
 }

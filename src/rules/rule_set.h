@@ -43,6 +43,7 @@ typedef enum {
     PH_NODE_COMPUTED,  /* a new constant in a result; its operand is the expression */
     PH_NODE_OPERATION, /* in an expression; `code` is a ph_op */
     PH_NODE_FACT,      /* `code` is a ph_fact_id */
+    PH_NODE_STACK,     /* in a window; `code` is a ph_stack_op */
 } ph_node_kind;
 
 /* The `code` of a literal. A float is stored as a double, and a negative integer as an int64_t. */
@@ -99,7 +100,7 @@ typedef struct {
     /* The pattern's nodes come first and end with its root. The result's end at `result_end`, and
      * the guard's at `node_count`. */
     uint8_t pattern_end, result_end, node_count;
-    uint8_t result, guard; /* the roots; PH_NO_NODE for no guard */
+    uint8_t result, guard; /* the roots; PH_NO_NODE for a window, and for no guard */
     uint8_t created;       /* instructions in the result */
     uint16_t gain;         /* by how much it lowers the sum of weights */
     ph_flags needs;

@@ -44,4 +44,8 @@ uint8_t ph_parse_rule_expression(ph_rule_parser *parser);
 /* An expression with no infix operator outside parentheses. */
 uint8_t ph_parse_rule_unary(ph_rule_parser *parser);
 
+/* `[...] => [...]`. Refuses a result that is not shorter, since that might loop. */
+void ph_parse_window_sides(ph_rule_parser *parser);
+uint8_t ph_parse_window_guard(ph_rule_parser *parser);
+
 #endif

@@ -19,6 +19,7 @@ endfunction()
 
 set_tests_properties(prove/meanings PROPERTIES SKIP_RETURN_CODE 77 LABELS prove)
 add_prove_test(command check_command.py pinhole-checked)
+add_prove_test(windows check_windows.py pinhole-checked)
 add_prove_test(built-in check_built_in.py pinhole)
 add_prove_test(changed-rules check_built_in.py pinhole --sweep-changed)
 add_prove_test(damage-sample check_damage.py damage-rules shifts composites)

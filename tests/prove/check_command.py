@@ -73,7 +73,7 @@ STATUSES = {
 }
 
 
-class Commands(unittest.TestCase):
+class Fixture(unittest.TestCase):
     pinhole = ""
 
     def setUp(self) -> None:
@@ -107,6 +107,8 @@ class Commands(unittest.TestCase):
                        cwd=self.folder, check=True)
         return self.call("opt", "--emit=ir", "in.spv", "-o", "-", *options, env=env).stdout
 
+
+class Commands(Fixture):
     def test_wrong_rules_are_refuted(self) -> None:
         for (rule, expected), result in zip(WRONG.items(), self.prove_all(list(WRONG), 1)):
             with self.subTest(rule):
