@@ -125,6 +125,26 @@ static void forget_copies(ph_copier *copier, ph_block *const *blocks, uint32_t c
     }
 }
 
+/* Whether the blocks are one line of code, which can be copied without making a block for each. */
+static bool is_straight(ph_block *const *blocks, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        if (blocks[i]->last->op != PH_OP_JUMP || blocks[i]->header.kind != PH_PLAIN ||
+            blocks[i]->successors[0] != blocks[(i + 1) % count] ||
+            (i > 0 && blocks[i]->first->op == PH_OP_PHI))
+            return false;
+    return true;
+}
+
+static void copy_straight(ph_copier *copier, ph_block *const *blocks, uint32_t count,
+                          ph_block *into)
+{
+    for (uint32_t i = 0; i < count; i++)
+        for (const ph_value *value = ph_first_after_phis(blocks[i]); value->next;
+             value = value->next)
+            ph_insert_before(into->last, ph_copy_value(copier, value));
+}
+
 static void unroll(ph_copier *copier, const plan *chosen)
 {
     ph_function *function = copier->into;
@@ -149,18 +169,27 @@ static void unroll(ph_copier *copier, const plan *chosen)
     ph_end_with_jump(function, test, onward);
     ph_block *previous = chosen->loop.entry;
     ph_block *previous_target = header;
+    ph_block *line = is_straight(blocks, count) ? ph_new_block(function) : NULL;
+    if (line) {
+        ph_end_with_jump(function, line, header);
+        ph_retarget(function, previous, header, line);
+        previous = line;
+    }
     for (uint32_t trip = 0; trip < chosen->trips; trip++) {
         n = 0;
         PH_EACH_PHI (phi, header)
             copier->values[phi->index] = carried[n++];
-        ph_copy_blocks(copier, blocks, count);
+        if (line) {
+            copy_straight(copier, blocks, count, line);
+        } else {
+            ph_copy_blocks(copier, blocks, count);
+            ph_retarget(function, previous, previous_target, copier->blocks[header->index]);
+            previous = copier->blocks[chosen->loop.latch->index];
+            previous_target = copier->blocks[header->index];
+        }
         n = 0;
         PH_EACH_PHI (phi, header)
             carried[n++] = ph_copy_of(copier, phi->operands[1]);
-
-        ph_retarget(function, previous, previous_target, copier->blocks[header->index]);
-        previous = copier->blocks[chosen->loop.latch->index];
-        previous_target = copier->blocks[header->index];
         forget_copies(copier, blocks, count);
     }
 
