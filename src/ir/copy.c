@@ -116,7 +116,7 @@ void ph_compact(ph_function *function)
     ph_copier copier = ph_start_copying(function, function);
     copier.is_verbatim = true;
     ph_function old = *function;
-    function->arena = ph_arena_create(module->context);
+    function->arena = function->block_arena = ph_arena_create(module->context);
     function->blocks = (ph_blocks){0};
     function->value_limit = 1;
     function->block_limit = function->valid = 0;
@@ -129,5 +129,6 @@ void ph_compact(ph_function *function)
 
     PH_RELEASE(module->context, old.blocks);
     ph_arena_release(&old.arena);
+    ph_arena_release(&old.block_arena);
     ph_arena_restore(&module->scratch, mark);
 }

@@ -6,7 +6,7 @@ ph_function *ph_new_function(ph_module *module, const ph_type *return_type)
 {
     ph_function *function = PH_NEW(&module->arena, ph_function);
     function->module = module;
-    function->arena = ph_arena_create(module->context);
+    function->arena = function->block_arena = ph_arena_create(module->context);
     function->return_type = return_type;
     function->value_limit = 1;
     function->index = module->functions.count;
@@ -19,6 +19,7 @@ void ph_remove_function(ph_function *function)
 {
     ph_context *context = function->module->context;
     ph_arena_release(&function->arena);
+    ph_arena_release(&function->block_arena);
     PH_RELEASE(context, function->blocks);
     PH_RELEASE(context, function->tree_order);
     PH_RELEASE(context, function->predecessor_pool);
@@ -30,7 +31,7 @@ void ph_remove_function(ph_function *function)
 
 ph_block *ph_new_block(ph_function *function)
 {
-    ph_block *block = PH_NEW(&function->arena, ph_block);
+    ph_block *block = PH_NEW(&function->block_arena, ph_block);
     block->origin = block->header.origin = PH_NO_POSITION;
     block->index = function->block_limit++;
     PH_PUSH(function->module->context, function->blocks, block);

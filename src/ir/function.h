@@ -76,7 +76,8 @@ typedef enum {
 
 struct ph_function {
     ph_module *module;
-    ph_arena arena;
+    /* Blocks lie together, since many walks look at nothing else. */
+    ph_arena arena, block_arena;
     const ph_type *return_type;
     ph_value **parameters;
     uint32_t parameter_count;
