@@ -448,20 +448,20 @@ typedef struct {
     ph_prover prover;
     void (*body)(ph_prover *prover, void *user);
     void *user;
-} session;
+} proving_job;
 
-static void run_session(void *argument)
+static void run_job(void *argument)
 {
-    session *s = argument;
+    proving_job *s = argument;
     s->body(&s->prover, s->user);
 }
 
 bool ph_with_prover(ph_context *context, void (*body)(ph_prover *prover, void *user), void *user)
 {
-    session s = {.prover.arena = ph_arena_create(context), .body = body, .user = user};
+    proving_job s = {.prover.arena = ph_arena_create(context), .body = body, .user = user};
     for (ph_solver_id id = 0; id < PH_SOLVER_COUNT; id++)
         s.prover.solvers[id] = (ph_solver){.context = context, .id = id};
-    bool done = ph_try(context, run_session, &s);
+    bool done = ph_try(context, run_job, &s);
     for (ph_solver_id id = 0; id < PH_SOLVER_COUNT; id++)
         ph_stop_solver(&s.prover.solvers[id]);
     return done;
