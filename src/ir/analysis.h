@@ -20,6 +20,16 @@ void ph_count_uses(ph_function *function);
 /* The place of `predecessor` among the block's predecessors. Needs PH_CFG. */
 uint32_t ph_predecessor_index(const ph_block *block, const ph_block *predecessor);
 
+/* Returns 0 or 1 for the successor of `branch` that every path to `block` took, or else -1. */
+static inline int ph_side_taken(const ph_block *branch, const ph_block *block)
+{
+    for (int side = 0; side < 2 && branch->successors[0] != branch->successors[1]; side++)
+        if (branch->successors[side]->predecessor_count == 1 &&
+            ph_dominates(branch->successors[side], block))
+            return side;
+    return -1;
+}
+
 /* The header of the innermost construct that holds the block's terminator. Needs PH_CONSTRUCTS. */
 static inline ph_block *ph_construct_at_end(ph_block *block)
 {

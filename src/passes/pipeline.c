@@ -34,11 +34,9 @@ static const stage main_stages[] = {
 
 /* These seldom find anything, so they wait until the others are done. */
 static const stage late_stages[] = {
-    {PH_PASS_THREAD_JUMPS, CLEAN_UP},
-    {PH_PASS_SCCP, CLEAN_UP | ON(UNROLL)},
-    {PH_PASS_FORWARD_ARRAYS, CLEAN_UP | ON(SSA)},
-    {PH_PASS_DEAD_STORES, ON(DEAD_CODE)},
-    {PH_PASS_DEAD_LANES, ON(SIMPLIFY) | ON(DEAD_CODE)},
+    {PH_PASS_THREAD_JUMPS, CLEAN_UP},      {PH_PASS_RANGES, CLEAN_UP},
+    {PH_PASS_SCCP, CLEAN_UP | ON(UNROLL)}, {PH_PASS_FORWARD_ARRAYS, CLEAN_UP | ON(SSA)},
+    {PH_PASS_DEAD_STORES, ON(DEAD_CODE)},  {PH_PASS_DEAD_LANES, ON(SIMPLIFY) | ON(DEAD_CODE)},
 };
 
 /* Once a function no longer fits the processor's cache, the gaps that removed instructions leave

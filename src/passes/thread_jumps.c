@@ -13,16 +13,6 @@ typedef struct test {
 
 enum { MOST_TESTS = 4 };
 
-/* Returns 0 or 1 for the successor of `branch` that every path to `block` took, or else -1. */
-static int side_taken(const ph_block *branch, const ph_block *block)
-{
-    for (int side = 0; side < 2 && branch->successors[0] != branch->successors[1]; side++)
-        if (branch->successors[side]->predecessor_count == 1 &&
-            ph_dominates(branch->successors[side], block))
-            return side;
-    return -1;
-}
-
 static bool use_known_conditions(ph_function *function, const test **tests, ph_value *user)
 {
     bool changed = false;
@@ -31,7 +21,7 @@ static bool use_known_conditions(ph_function *function, const test **tests, ph_v
         const ph_block *where = user->op == PH_OP_PHI ? user->block->predecessors[i] : user->block;
         const test *earlier = operand->index ? tests[operand->index] : NULL;
         for (unsigned n = 0; earlier && n < MOST_TESTS; earlier = earlier->outer, n++) {
-            int side = side_taken(earlier->block, where);
+            int side = ph_side_taken(earlier->block, where);
             if (side >= 0) {
                 ph_set_operand(user, i, ph_bool(function->module, side == 0));
                 changed = true;
@@ -78,7 +68,7 @@ static bool recover_conditions(ph_function *function, ph_block *merge)
     int sides[2];
     for (uint32_t i = 0; i < 2; i++)
         sides[i] = merge->predecessors[i] == branch ? branch->successors[1] == merge
-                                                    : side_taken(branch, merge->predecessors[i]);
+                                                    : ph_side_taken(branch, merge->predecessors[i]);
     if (sides[0] + sides[1] != 1)
         return false;
 
