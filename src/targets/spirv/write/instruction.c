@@ -31,8 +31,7 @@ static bool prefers_signed(const spv_writer *w, const ph_value *user, ph_value *
     const ph_type *signed_type = ph_type_with_sign(w->module, type, true);
     if (*spv_constant_slot(constant, signed_type))
         return true;
-    return !*spv_constant_slot(constant, type) &&
-           spv_known_type_id(w->program, signed_type);
+    return !*spv_constant_slot(constant, type) && spv_known_type_id(w->program, signed_type);
 }
 
 uint32_t spv_operand_id(spv_writer *w, const ph_value *user, uint32_t operand)
