@@ -270,10 +270,10 @@ static void geometry_and_matrices(void **state)
          "{f32x2 <6, 15>, f32x2 <1, 4>}"),
         "$m23 = outer_product f32x3 <1, 2, 3>, f32x2 <1, 3> => {f32x3 <1, 2, 3>, f32x3 <3, 6, 9>}",
         "f32 = determinant @a44 => 30",
-        "$m22 = matrix_inverse $m22 {f32x2 <1, 2>, f32x2 <3, 4>} => {f32x2 <-2, 1>, f32x2 <1.5, "
-        "-0.5>}",
-        "$m33 = matrix_inverse $m33 {f32x3 <1, 2, 3>, f32x3 <0, 1, 4>, f32x3 <5, 6, 0>}"
-        " => {f32x3 <-24, 18, 5>, f32x3 <20, -15, -4>, f32x3 <-5, 4, 1>}",
+        ("$m22 = matrix_inverse $m22 {f32x2 <1, 2>, f32x2 <3, 4>} => {f32x2 <-2, 1>, f32x2 <1.5, "
+         "-0.5>}"),
+        ("$m33 = matrix_inverse $m33 {f32x3 <1, 2, 3>, f32x3 <0, 1, 4>, f32x3 <5, 6, 0>}"
+         " => {f32x3 <-24, 18, 5>, f32x3 <20, -15, -4>, f32x3 <-5, 4, 1>}"),
         "$m22 = matrix_inverse fast $m22 {f32x2 <1, 2>, f32x2 <2, 4>}",
     };
     check(*state, cases, PH_COUNT_OF(cases));
