@@ -26,6 +26,7 @@ void ph_context_release(ph_context *context)
         free(context->allocations);
         context->allocations = next;
     }
+    context->sources = NULL;
 }
 
 bool ph_try(ph_context *context, void (*body)(void *), void *argument)
@@ -48,25 +49,54 @@ __attribute__((format(printf, 4, 0))) static void report(ph_context *context, ph
 {
     char message[MESSAGE_SIZE];
     (void)vsnprintf(message, sizeof message, format, arguments);
+    context->error_count += severity == PH_ERROR;
     if (context->report)
         context->report(context->report_user, severity, position, message);
 }
 
+#define REPORT(severity)                                                                           \
+    do {                                                                                           \
+        va_list arguments;                                                                         \
+        va_start(arguments, format);                                                               \
+        report(context, severity, position, format, arguments);                                    \
+        va_end(arguments);                                                                         \
+    } while (0)
+
+void ph_unwind(ph_context *context)
+{
+    longjmp(*context->escape, 1);
+}
+
 void ph_fail(ph_context *context, ph_position position, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    report(context, PH_ERROR, position, format, arguments);
-    va_end(arguments);
-    longjmp(*context->escape, 1);
+    REPORT(PH_ERROR);
+    ph_unwind(context);
+}
+
+void ph_error(ph_context *context, ph_position position, const char *format, ...)
+{
+    REPORT(PH_ERROR);
+}
+
+void ph_warn(ph_context *context, ph_position position, const char *format, ...)
+{
+    REPORT(PH_WARNING);
+}
+
+void ph_note(ph_context *context, ph_position position, const char *format, ...)
+{
+    REPORT(PH_NOTE);
 }
 
 void ph_remark(ph_context *context, ph_position position, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    report(context, PH_REMARK, position, format, arguments);
-    va_end(arguments);
+    REPORT(PH_REMARK);
+}
+
+const char *ph_severity_name(ph_severity severity)
+{
+    static const char *const names[] = {"error", "remark", "warning", "note"};
+    return names[severity];
 }
 
 /* With small pages, a walk over a very large function spends its time translating addresses. */

@@ -13,11 +13,14 @@
 #define PH_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 #define PH_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
-/* A byte offset into the input. */
+/* A byte offset into the input, or beyond it into the other files of source.h. */
 typedef uint32_t ph_position;
 #define PH_NO_POSITION UINT32_MAX
 
-typedef enum { PH_ERROR, PH_REMARK } ph_severity;
+/* A remark says why something was left alone, and a note adds to the message before it. */
+typedef enum { PH_ERROR, PH_REMARK, PH_WARNING, PH_NOTE } ph_severity;
+
+const char *ph_severity_name(ph_severity severity);
 
 typedef void ph_reporter(void *user, ph_severity severity, ph_position position,
                          const char *message);
@@ -27,6 +30,9 @@ typedef struct {
     jmp_buf *escape;
     ph_reporter *report;
     void *report_user;
+    /* The last that was added. */
+    struct ph_source *sources;
+    uint32_t error_count;
 } ph_context;
 
 void ph_context_init(ph_context *context, ph_reporter *report, void *user);
@@ -38,6 +44,12 @@ bool ph_try(ph_context *context, void (*body)(void *), void *argument);
 /* Reports an error and returns from the innermost ph_try(). */
 _Noreturn void ph_fail(ph_context *context, ph_position position, const char *format, ...)
     PH_PRINTF(3);
+/* Reports an error and goes on, so that one run can show several. ph_unwind() must follow. */
+void ph_error(ph_context *context, ph_position position, const char *format, ...) PH_PRINTF(3);
+/* Returns from the innermost ph_try(), for when the errors have been reported. */
+_Noreturn void ph_unwind(ph_context *context);
+void ph_warn(ph_context *context, ph_position position, const char *format, ...) PH_PRINTF(3);
+void ph_note(ph_context *context, ph_position position, const char *format, ...) PH_PRINTF(3);
 void ph_remark(ph_context *context, ph_position position, const char *format, ...) PH_PRINTF(3);
 
 enum { PH_HUGE_PAGE = 2 << 20 };

@@ -54,7 +54,7 @@ ph_bytes ph_read_file(ph_context *context, const char *path)
     if (!is_standard)
         close(job.descriptor);
     if (!complete)
-        longjmp(*context->escape, 1);
+        ph_unwind(context);
     return (ph_bytes){job.contents.items, job.contents.count};
 }
 

@@ -38,6 +38,7 @@ static void remember(void *user, const ph_event *event)
 static void write_candidate(void *argument)
 {
     attempt *a = argument;
+    ph_add_source(&a->job.context, a->job.subject, a->job.bytes);
     ph_selection selection = a->s->selection;
     selection.trace = &a->trace;
     ph_bytes result = cli_optimize_input(&a->job, &selection);
@@ -106,7 +107,7 @@ typedef struct {
     bool flag_helps;
 } verdict;
 
-static void print_verdict(const search *s, const verdict *v)
+static void print_verdict(search *s, const verdict *v)
 {
     const char *name = ph_event_name(&v->event);
     (void)printf("%s%s: rewrite %" PRIu64 " of %" PRIu64 " makes the test fail\n"
@@ -114,7 +115,7 @@ static void print_verdict(const search *s, const verdict *v)
                  "  turn it off with -fno-%s; the test then %s\n"
                  "  to see it, compare --fuel=%" PRIu64 " with --fuel=%" PRIu64 "\n",
                  s->source.subject, cli_place_of(&s->source, v->event.position).text, v->number,
-                 v->total, v->event.rule ? "rule" : "pass", name, cli_event_text(&v->event), name,
+                 v->total, v->event.rule ? "rule" : "pass", name, ph_event_text(&v->event), name,
                  v->flag_helps ? "passes" : "still fails, so bisect again with that flag",
                  v->number - 1, v->number);
 }
@@ -132,8 +133,9 @@ static bool passes_without(search *s, const ph_event *culprit)
 {
     cli *c = s->c;
     ph_selection asked = s->selection;
-    ph_choose(&c->choices, ph_event_name(culprit), false);
-    s->selection = ph_select(&c->context, &c->choices);
+    ph_flag_choices without = ph_copy_choices(&c->choices);
+    ph_choose(&without, ph_event_name(culprit), false);
+    s->selection = ph_select(&c->context, &without);
     uint64_t used = 0;
     bool passes = passes_with(s, PH_UNLIMITED_FUEL, &used);
     s->selection = asked;

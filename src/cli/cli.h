@@ -5,12 +5,14 @@
 #include "passes/flags.h"
 #include "targets/target.h"
 
+#include <stdio.h>
+
 enum { CLI_DONE = 0, CLI_BAD_INPUT = 1, CLI_BAD_USAGE = 2 };
 
 /* Which options a command takes. */
 enum { CLI_TAKES_TARGET = 1 << 0, CLI_TAKES_OPTIMIZATION = 1 << 1, CLI_TAKES_JSON = 1 << 2 };
 enum {
-    CLI_TAKES_OUTPUT = 1 << 3, /* -o, -v, and the targets' own options */
+    CLI_TAKES_OUTPUT = 1 << 3, /* -o and -v */
     CLI_TAKES_BATCH = 1 << 4,
     CLI_TAKES_REPORTS = 1 << 5,
     CLI_TAKES_TEST = 1 << 6,
@@ -29,10 +31,8 @@ typedef struct {
 
 typedef struct {
     ph_context context;
-    /* What messages are about at present. With no target they have no position. */
+    /* What messages are about at present. */
     const char *subject;
-    const ph_target *subject_target;
-    ph_bytes subject_bytes;
     /* What to exit with if something fails now. */
     int failure_status;
 
@@ -45,7 +45,6 @@ typedef struct {
     ph_emit emit;
     bool wants_json, wants_help;
     cli_words target_options;
-    const ph_target *owner_of_options;
     const char *output_folder, *test;
     cli_number threads, fuel, top;
     bool is_verbose, wants_rewrites, wants_misses, wants_times;
@@ -58,6 +57,9 @@ typedef struct {
 /* A ph_reporter for a `cli`. */
 void cli_report(void *user, ph_severity severity, ph_position position, const char *message);
 
+/* Prints nothing if the position is in none of the context's sources. */
+void cli_print_excerpt(FILE *stream, ph_context *context, ph_position position);
+
 /* Fails with "unknown WHAT 'NAME'", and suggests `prefix` and `nearest` if there is one. */
 _Noreturn void cli_fail_unknown(cli *c, const char *what, const char *name, const char *prefix,
                                 const char *nearest);
@@ -69,12 +71,8 @@ _Noreturn void cli_fail_quietly(cli *c);
 void cli_expand_argument(cli *c, cli_words *words, const char *argument);
 void cli_parse_options(cli *c, const char *const *words, uint32_t count, unsigned takes);
 
-/* Ends with null. */
-extern const ph_target *const cli_targets[];
-
-const ph_target *cli_target_named(cli *c, const char *name);
-/* By the extension; null if that says nothing. */
-const ph_target *cli_target_of(const char *path);
+/* By ph_emit. */
+extern const char *const cli_emit_names[];
 
 /* The built-in rules and those of `rule_files`, which are proven unless they are trusted. */
 const ph_rule_set *cli_load_rules(cli *c);
@@ -85,7 +83,7 @@ void cli_prove(cli *c);
 void cli_optimize(cli *c);
 void cli_check(cli *c);
 void cli_bisect(cli *c);
-void cli_show_statistics(cli *c);
+void cli_show_ir_statistics(cli *c);
 void cli_list_rules(cli *c);
 void cli_list_passes(cli *c);
 

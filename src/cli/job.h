@@ -11,16 +11,18 @@ typedef struct {
     const char *input, *output;
     /* Where its messages and reports go. */
     FILE *messages;
+    /* All but errors. */
     bool hides_remarks;
     /* Not null during cli_locate(). */
     ph_position *located;
 
     ph_context context;
-    /* The file that messages are about at present. */
+    /* The file that messages with no position are about at present. */
     const char *subject;
     /* From cli_read_input(). */
     const ph_target *target;
     ph_bytes bytes;
+    ph_attachments attachments;
     /* With --json: its report, for the caller to free(). Null if memory ran out. */
     char *json;
 } cli_job;
@@ -28,7 +30,16 @@ typedef struct {
 /* The job must then stay where it is, until its context is released. */
 void cli_start_job(cli_job *job);
 void cli_read_input(cli_job *job);
+/* What the command line asks of the job's target, with that target's own rules switched on. */
+ph_request cli_request_for(cli_job *job, const ph_selection *selection);
 ph_bytes cli_optimize_input(cli_job *job, const ph_selection *selection);
+/* Writes the job's output, and its attachments. */
+void cli_write_output(cli_job *job, ph_bytes bytes);
+
+/* Reads an input in a job of its own, and calls `body`. If that fails through the job's context,
+ * the command fails with CLI_BAD_INPUT. Calls may be nested, for a command with two inputs. */
+typedef void cli_job_body(cli_job *job, const ph_request *request, void *user);
+void cli_with_job(cli *c, const char *input, cli_job_body *body, void *user);
 
 /* Reads, optimizes and writes, with the reports that were asked for. Returns whether it worked. */
 bool cli_run_job(cli_job *job, const ph_selection *selection);
@@ -41,14 +52,16 @@ uint32_t cli_run_batch(cli *c, const char *const *outputs, const ph_selection *s
  * has edited the input first. */
 ph_position cli_locate(cli_job *job, ph_position position);
 
-/* What follows the file's name in a message, such as ": word 12". */
+/* A file's name, and what follows it in a message, such as ":3:14" or ": word 12". */
 typedef struct {
+    const char *file;
     char text[64];
 } cli_place;
 
-cli_place cli_place_of(const cli_job *job, ph_position position);
+cli_place cli_place_of(cli_job *job, ph_position position);
 
-/* The target of the command's one input. */
+/* The target of the command's first input. The second also refuses further inputs. */
+const ph_target *cli_first_target(cli *c);
 const ph_target *cli_sole_target(cli *c);
 
 #endif

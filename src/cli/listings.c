@@ -39,10 +39,12 @@ static void check_rule_name(cli *c)
     cli_fail_unknown(c, "rule", c->operands.items[0], "", suggestion.nearest);
 }
 
-/* No target has a stack. */
-static bool fires_on(const ph_rule *rule, const ph_target *target)
+static bool fires_on(const cli *c, const ph_rule *rule, const ph_target *target)
 {
-    return !ph_is_window_rule(rule) && rule->domains & target->vocabulary->domains;
+    const char *family = c->choices.rule_set->families[rule->file];
+    return (!family || strcmp(family, target->family) == 0) &&
+           rule->domains & target->vocabulary->domains &&
+           (!ph_is_window_rule(rule) || target->vocabulary->uses_windows);
 }
 
 static json_t *rule_as_json(cli *c, const ph_rule *rule)
@@ -50,8 +52,8 @@ static json_t *rule_as_json(cli *c, const ph_rule *rule)
     ph_text proof = {0};
     ph_describe_proof(&c->context, &proof, rule);
     json_t *targets = json_array();
-    for (const ph_target *const *target = cli_targets; *target; target++)
-        if (fires_on(rule, *target))
+    for (const ph_target *const *target = ph_targets; *target; target++)
+        if (fires_on(c, rule, *target))
             cli_json_append(&targets, json_string((*target)->name));
     return json_pack("{sssosIsossssso}", "name", rule->name, "file",
                      cli_json_text(c->choices.rule_set->files[rule->file]), "line",
@@ -65,11 +67,9 @@ static void explain_rule(cli *c, const ph_rule *rule)
     const char *file = c->choices.rule_set->files[rule->file];
     ph_text proof = {0}, targets = {0};
     ph_describe_proof(&c->context, &proof, rule);
-    for (const ph_target *const *target = cli_targets; *target; target++)
-        if (fires_on(rule, *target))
+    for (const ph_target *const *target = ph_targets; *target; target++)
+        if (fires_on(c, rule, *target))
             ph_append(&c->context, &targets, " %s", (*target)->name);
-    if (ph_is_window_rule(rule))
-        ph_append(&c->context, &targets, " none; no target uses stack windows");
     (void)printf("  file:    %s.rules, line %u\n"
                  "  proof:   %s\n"
                  "  targets:%s\n"
@@ -128,6 +128,21 @@ static void print_analyses(const char *label, unsigned set)
             (void)printf(" %s", analyses[i].name);
 }
 
+static void list_own_pass(const cli *c, const char *family, const ph_own_pass *pass, json_t **list)
+{
+    static const char *const levels[] = {"only if asked for", "at -O", "at -Os", "at -O and -Os"};
+    if (c->wants_json) {
+        cli_json_append(list, json_pack("{sssssnsos[]ssss}", "name", pass->name, "summary",
+                                        pass->summary, "part_of", "needs",
+                                        pass->needs ? json_pack("[s]", pass->needs) : json_array(),
+                                        "keeps", "family", family, "on", levels[pass->levels]));
+        return;
+    }
+    (void)printf("%-18s %s\n%-18s %s; on %s%s%s\n", pass->name, pass->summary, "", family,
+                 levels[pass->levels], pass->needs ? "; needs: " : "",
+                 pass->needs ? pass->needs : "");
+}
+
 void cli_list_passes(cli *c)
 {
     if (c->operands.count)
@@ -150,6 +165,10 @@ void cli_list_passes(cli *c)
         print_analyses("; keeps:", host->keeps);
         (void)putchar('\n');
     }
+    for (const ph_target *const *target = ph_targets; *target; target++)
+        for (const ph_own_pass *pass = (*target)->passes;
+             ph_leads_family(target) && pass && pass->name; pass++)
+            list_own_pass(c, (*target)->family, pass, &list);
     if (c->wants_json)
         cli_print_json(c, list);
 }

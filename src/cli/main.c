@@ -1,4 +1,4 @@
-#include "cli/cli.h"
+#include "cli/commands.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -9,6 +9,10 @@ static const char usage[] =
     "       pinhole opt [OPTION]... [-j N] INPUT... --out-dir DIR\n"
     "                                                 optimize many files, N at a time\n"
     "       pinhole check INPUT                       read and check only\n"
+    "       pinhole run INPUT                         run Whitespace, ETA or TEAL\n"
+    "       pinhole compile INPUT -o OUTPUT           Whitespace and ETA to LLVM IR (.ll) or an\n"
+    "                                                 executable; TEAL to bytecode\n"
+    "       pinhole compare A.teal B.teal             look for a difference in behaviour\n"
     "       pinhole stats [--top=N] INPUT...          count what is left after optimizing\n"
     "       pinhole bisect --test CMD INPUT           name the rewrite that makes CMD fail;\n"
     "                                                 {} in CMD stands for the optimized file\n"
@@ -25,7 +29,7 @@ static const char usage[] =
     "                      the last flag about it wins\n"
     "  --rules FILE        add the rules of FILE, which are proven first\n"
     "  --trust-rules       do not prove them, as on a machine with no solver\n"
-    "  --target=spirv      the input's language, if its extension (.spv) does not say\n"
+    "  --target=NAME       the input's language, if its extension does not say\n"
     "  --json              report as JSON, on standard output\n"
     "  @FILE               read more arguments from FILE\n"
     "\n"
@@ -41,9 +45,13 @@ static const char usage[] =
 static void print_usage(FILE *stream)
 {
     (void)fputs(usage, stream);
-    for (const ph_target *const *target = cli_targets; *target; target++)
-        if ((*target)->help)
-            (void)fprintf(stream, "\noptions for %s:\n%s", (*target)->name, (*target)->help);
+    (void)fputs("\ntargets:", stream);
+    for (const ph_target *const *target = ph_targets; *target; target++)
+        (void)fprintf(stream, " %s (%s)", (*target)->name, (*target)->extension);
+    (void)fputc('\n', stream);
+    for (const ph_target *const *target = ph_targets; *target; target++)
+        if ((*target)->help && ph_leads_family(target))
+            (void)fprintf(stream, "\noptions for %s:\n%s", (*target)->family, (*target)->help);
     (void)fputs("\nINPUT and OUTPUT may be - for standard input and output.\n"
                 "Exit status: 0 done, 1 bad input or a failed check, 2 bad usage.\n",
                 stream);
@@ -60,6 +68,9 @@ static const struct {
     {"bisect", cli_bisect, OPTIMIZES | CLI_TAKES_OUTPUT | CLI_TAKES_TEST},
     {"stats", cli_show_statistics, OPTIMIZES | CLI_TAKES_TOP},
     {"check", cli_check, CLI_TAKES_TARGET},
+    {"run", cli_run, OPTIMIZES},
+    {"compile", cli_compile, OPTIMIZES | CLI_TAKES_OUTPUT},
+    {"compare", cli_compare, CLI_TAKES_TARGET | CLI_TAKES_JSON},
     {"rules", cli_list_rules, CLI_TAKES_JSON | CLI_TAKES_RULES},
     {"prove", cli_prove, CLI_TAKES_JSON | CLI_TAKES_PROOF},
     {"passes", cli_list_passes, CLI_TAKES_JSON},

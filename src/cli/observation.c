@@ -4,11 +4,6 @@
 
 #include <inttypes.h>
 
-const char *cli_event_text(const ph_event *event)
-{
-    return event->rule ? event->rule->text : ph_passes[event->pass].summary;
-}
-
 static ph_position locate(void *user, ph_position position)
 {
     return cli_locate(((cli_observation *)user)->job, position);
@@ -20,12 +15,13 @@ static void on_rewrite(void *user, const ph_event *event)
     cli_job *job = o->job;
     if (job->c->is_verbose)
         ph_tally_add(&o->firings, ph_event_name(event), 0);
-    if (job->c->wants_rewrites && job->c->wants_json)
+    if (job->c->wants_rewrites && job->c->wants_json) {
         PH_PUSH(&job->context, o->rewrites, *event);
-    else if (job->c->wants_rewrites)
-        (void)fprintf(job->messages, "%s%s: rewrite %" PRIu64 ": %s: %s\n", job->subject,
-                      cli_place_of(job, event->position).text, o->trace.rewrites,
-                      ph_event_name(event), cli_event_text(event));
+    } else if (job->c->wants_rewrites) {
+        cli_place place = cli_place_of(job, event->position);
+        (void)fprintf(job->messages, "%s%s: rewrite %" PRIu64 ": %s: %s\n", place.file, place.text,
+                      o->trace.rewrites, ph_event_name(event), ph_event_text(event));
+    }
 }
 
 static void after_pass(void *user, ph_pass_id pass, ph_module *module, ph_function *function)
@@ -49,24 +45,36 @@ static void after_pass(void *user, ph_pass_id pass, ph_module *module, ph_functi
 typedef struct {
     ph_context context;
     const ph_target *target;
+    ph_request request;
     ph_bytes bytes;
-    cli_number count;
-} counting;
+    ph_figures figures;
+} measuring;
 
-static void count_instructions(void *argument)
+static void measure(void *argument)
 {
-    counting *job = argument;
-    job->count.value = ph_count_instructions(job->target->lift(&job->context, job->bytes));
+    measuring *m = argument;
+    char *copy = ph_resize(&m->context, NULL, m->bytes.size + 1, 1);
+    if (m->bytes.size)
+        memcpy(copy, m->bytes.data, m->bytes.size);
+    copy[m->bytes.size] = '\0';
+    ph_source *source = ph_add_source(&m->context, "", (ph_bytes){copy, m->bytes.size});
+    m->target->measure(&m->context, source->bytes, &m->request, &m->figures);
 }
 
-/* Reads the bytes afresh, in silence, so that the count is of what the file really holds. */
-static cli_size size_of(const ph_target *target, ph_bytes bytes)
+/* Reads the bytes afresh, in silence, so that the figures are of what the file really holds. */
+static ph_figures figures_of(cli_job *job, const ph_selection *selection, ph_bytes bytes,
+                             bool is_program)
 {
-    counting job = {.target = target, .bytes = bytes};
-    ph_context_init(&job.context, NULL, NULL);
-    job.count.is_given = ph_try(&job.context, count_instructions, &job);
-    ph_context_release(&job.context);
-    return (cli_size){bytes.size, job.count};
+    measuring m = {.target = job->target,
+                   .request = cli_request_for(job, selection),
+                   .bytes = bytes,
+                   .figures = {{{"bytes", bytes.size}}, 1}};
+    m.request.attachments = NULL;
+    ph_context_init(&m.context, NULL, NULL);
+    if (is_program && job->target->measure)
+        ph_try(&m.context, measure, &m);
+    ph_context_release(&m.context);
+    return m.figures;
 }
 
 static bool needs_trace(const cli *c)
@@ -99,9 +107,8 @@ ph_bytes cli_observe(cli_observation *observation, const ph_selection *selection
     o->misses = ph_collect_misses(&job->context, &o->trace);
     if (c->is_verbose) {
         ph_tally_rank(&o->firings);
-        o->before = size_of(job->target, job->bytes);
-        o->after =
-            c->emit == PH_EMIT_IR ? (cli_size){.bytes = result.size} : size_of(job->target, result);
+        o->before = figures_of(job, selection, job->bytes, true);
+        o->after = figures_of(job, selection, result, c->emit == PH_EMIT_SAME_LANGUAGE);
     }
     return result;
 }
@@ -109,11 +116,10 @@ ph_bytes cli_observe(cli_observation *observation, const ph_selection *selection
 static void print_summary(const cli_observation *o)
 {
     FILE *stream = o->job->messages;
-    (void)fprintf(stream, "%s: %" PRIu64 " -> %" PRIu64 " bytes, ", o->job->subject,
-                  o->before.bytes, o->after.bytes);
-    if (o->before.instructions.is_given && o->after.instructions.is_given)
-        (void)fprintf(stream, "%" PRIu64 " -> %" PRIu64 " instructions, ",
-                      o->before.instructions.value, o->after.instructions.value);
+    (void)fprintf(stream, "%s: ", o->job->subject);
+    for (uint32_t i = 0; i < o->before.count && i < o->after.count; i++)
+        (void)fprintf(stream, "%" PRIu64 " -> %" PRIu64 " %s, ", o->before.items[i].value,
+                      o->after.items[i].value, o->before.items[i].name);
     (void)fprintf(stream, "%" PRIu64 " rewrite%s\n", o->trace.rewrites,
                   o->trace.rewrites == 1 ? "" : "s");
     for (uint32_t i = 0; i < o->firings.entries.count; i++) {
@@ -134,13 +140,11 @@ static void print_times(const cli_observation *o)
     uint64_t rest = o->nanoseconds;
     (void)fprintf(stream, "%s: time report\n  %-20s %10s %6s %7s %7s\n", o->job->subject, "pass",
                   "ms", "share", "runs", "changes");
-    for (unsigned pass = 0; pass < PH_PASS_COUNT; pass++) {
-        const ph_pass_record *record = &o->trace.passes[pass];
-        if (!record->runs)
-            continue;
-        print_time(o, ph_passes[pass].name, record->nanoseconds);
+    for (uint32_t i = 0; i < o->trace.passes.count; i++) {
+        const ph_pass_record *record = &o->trace.passes.items[i];
+        print_time(o, record->name, record->nanoseconds);
         (void)fprintf(stream, " %7" PRIu64 " %7" PRIu64 "\n", record->runs, record->changes);
-        rest -= record->nanoseconds;
+        rest -= record->nanoseconds < rest ? record->nanoseconds : rest;
     }
     print_time(o, "outside the passes", rest);
     (void)fputc('\n', stream);
@@ -150,11 +154,12 @@ static void print_times(const cli_observation *o)
 
 void cli_print_observation(const cli_observation *observation)
 {
-    const cli_job *job = observation->job;
+    cli_job *job = observation->job;
     for (uint32_t i = 0; i < observation->misses.count; i++) {
         const ph_event *miss = &observation->misses.items[i];
-        (void)fprintf(job->messages, "%s%s: missed: %s: %s\n", job->subject,
-                      cli_place_of(job, miss->position).text, ph_event_name(miss), miss->reason);
+        cli_place place = cli_place_of(job, miss->position);
+        (void)fprintf(job->messages, "%s%s: missed: %s: %s\n", place.file, place.text,
+                      ph_event_name(miss), miss->reason);
     }
     if (job->c->is_verbose)
         print_summary(observation);

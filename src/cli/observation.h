@@ -7,12 +7,6 @@
 #include "passes/trace.h"
 
 typedef struct {
-    uint64_t bytes;
-    /* Not known for --emit=ir. */
-    cli_number instructions;
-} cli_size;
-
-typedef struct {
     cli_job *job;
     ph_trace trace;
     uint64_t nanoseconds;
@@ -20,7 +14,7 @@ typedef struct {
     ph_events rewrites, misses;
     /* With -v. */
     ph_tally firings;
-    cli_size before, after;
+    ph_figures before, after;
 } cli_observation;
 
 /* Optimizes the job's input, and gathers what the options ask for. */
@@ -30,9 +24,7 @@ void cli_print_observation(const cli_observation *observation);
 /* Adds fields to an object. */
 void cli_observation_to_json(const cli_observation *observation, json_t **object);
 
-/* The rule as it was written, or what the pass does. */
-const char *cli_event_text(const ph_event *event);
 /* `rewrite` is the number of a rewrite, from 1; one that was held back has none. */
-json_t *cli_event_as_json(const cli_job *job, const ph_event *event, uint64_t rewrite);
+json_t *cli_event_as_json(cli_job *job, const ph_event *event, uint64_t rewrite);
 
 #endif

@@ -5,7 +5,7 @@ static json_t *number(uint64_t value)
     return json_integer((json_int_t)value);
 }
 
-json_t *cli_event_as_json(const cli_job *job, const ph_event *event, uint64_t rewrite)
+json_t *cli_event_as_json(cli_job *job, const ph_event *event, uint64_t rewrite)
 {
     bool is_placed = event->position != PH_NO_POSITION;
     cli_place place = cli_place_of(job, event->position);
@@ -20,7 +20,7 @@ json_t *cli_event_as_json(const cli_job *job, const ph_event *event, uint64_t re
     return object;
 }
 
-static json_t *events_as_json(const cli_job *job, ph_events events)
+static json_t *events_as_json(cli_job *job, ph_events events)
 {
     json_t *list = json_array();
     for (uint32_t i = 0; i < events.count; i++)
@@ -28,10 +28,12 @@ static json_t *events_as_json(const cli_job *job, ph_events events)
     return list;
 }
 
-static json_t *size_as_json(cli_size size)
+static json_t *figures_as_json(const ph_figures *figures)
 {
-    return json_pack("{soso}", "bytes", number(size.bytes), "instructions",
-                     size.instructions.is_given ? number(size.instructions.value) : json_null());
+    json_t *object = json_pack("{snsn}", "bytes", "instructions");
+    for (uint32_t i = 0; i < figures->count; i++)
+        cli_json_set(&object, figures->items[i].name, number(figures->items[i].value));
+    return object;
 }
 
 static json_t *summary_as_json(const cli_observation *o)
@@ -40,28 +42,27 @@ static json_t *summary_as_json(const cli_observation *o)
     for (uint32_t i = 0; i < o->firings.entries.count; i++)
         cli_json_set(&firings, o->firings.entries.items[i]->text,
                      number(o->firings.entries.items[i]->count));
-    return json_pack("{sosososo}", "before", size_as_json(o->before), "after",
-                     size_as_json(o->after), "rewrites", number(o->trace.rewrites), "firings",
+    return json_pack("{sosososo}", "before", figures_as_json(&o->before), "after",
+                     figures_as_json(&o->after), "rewrites", number(o->trace.rewrites), "firings",
                      firings);
 }
 
 static json_t *times_as_json(const cli_observation *o)
 {
     json_t *passes = json_array();
-    for (unsigned pass = 0; pass < PH_PASS_COUNT; pass++) {
-        const ph_pass_record *record = &o->trace.passes[pass];
-        if (record->runs)
-            cli_json_append(&passes,
-                            json_pack("{sssososo}", "name", ph_passes[pass].name, "nanoseconds",
-                                      number(record->nanoseconds), "runs", number(record->runs),
-                                      "changes", number(record->changes)));
+    for (uint32_t i = 0; i < o->trace.passes.count; i++) {
+        const ph_pass_record *record = &o->trace.passes.items[i];
+        cli_json_append(&passes,
+                        json_pack("{sssososo}", "name", record->name, "nanoseconds",
+                                  number(record->nanoseconds), "runs", number(record->runs),
+                                  "changes", number(record->changes)));
     }
     return json_pack("{soso}", "nanoseconds", number(o->nanoseconds), "passes", passes);
 }
 
 void cli_observation_to_json(const cli_observation *observation, json_t **object)
 {
-    const cli_job *job = observation->job;
+    cli_job *job = observation->job;
     if (job->c->wants_rewrites)
         cli_json_set(object, "rewrites", events_as_json(job, observation->rewrites));
     if (job->c->wants_misses)

@@ -18,19 +18,16 @@ static void end_only_job(cli *c, cli_job *job, bool worked)
         cli_fail_quietly(c);
 }
 
-static void check(void *argument)
+static void check(cli_job *job, const ph_request *request, void *user)
 {
-    cli_job *job = argument;
-    cli_read_input(job);
-    job->target->lift(&job->context, job->bytes);
+    (void)user;
+    job->target->check(&job->context, job->bytes, request);
 }
 
 void cli_check(cli *c)
 {
     cli_sole_target(c);
-    cli_job job = {.c = c, .input = c->operands.items[0], .messages = stderr};
-    cli_start_job(&job);
-    end_only_job(c, &job, ph_try(&job.context, check, &job));
+    cli_with_job(c, c->operands.items[0], check, NULL);
 }
 
 typedef struct {
@@ -43,11 +40,7 @@ static void optimize(void *argument)
     optimization *work = argument;
     cli_job *job = work->observation.job;
     cli_read_input(job);
-    ph_bytes result = cli_observe(&work->observation, work->selection);
-    const char *input = job->subject;
-    job->subject = strcmp(job->output, "-") == 0 ? "<stdout>" : job->output;
-    ph_write_file(&job->context, job->output, result);
-    job->subject = input;
+    cli_write_output(job, cli_observe(&work->observation, work->selection));
 }
 
 bool cli_run_job(cli_job *job, const ph_selection *selection)
@@ -102,9 +95,10 @@ static const char **name_outputs(cli *c)
         if (strcmp(input, "-") == 0)
             ph_fail(&c->context, PH_NO_POSITION, "standard input has no name for --out-dir to use");
         ph_text path = {0};
-        ph_append(&c->context, &path, "%s%s%s%s", folder,
-                  folder[strlen(folder) - 1] == '/' ? "" : "/", slash ? slash + 1 : input,
-                  c->emit == PH_EMIT_IR ? ".ir" : "");
+        ph_append(&c->context, &path, "%s%s%s", folder,
+                  folder[strlen(folder) - 1] == '/' ? "" : "/", slash ? slash + 1 : input);
+        if (c->emit != PH_EMIT_SAME_LANGUAGE)
+            ph_append(&c->context, &path, ".%s", cli_emit_names[c->emit]);
         outputs[i] = path.items;
 
         uint64_t hash = 0;

@@ -37,11 +37,14 @@ static const option options[] = {
     {"--record", CLI_TAKES_PROOF, TEXT, offsetof(cli, record_path)},
 };
 
+const char *const cli_emit_names[] = {[PH_EMIT_IR] = "ir", [PH_EMIT_IL] = "il"};
+
 typedef struct {
     cli *c;
     const char *const *words;
     uint32_t count, at;
     unsigned takes;
+    const ph_target *likely_target;
     /* The -f flags, which wait until all the rules are loaded. */
     cli_words switches;
 } parser;
@@ -101,6 +104,25 @@ static void parse_pass(cli *c, const char *name)
         cli_fail_unknown(c, "pass", name, "", suggestion.nearest);
 }
 
+static const ph_target *parse_target(cli *c, const char *name)
+{
+    const ph_target *named = ph_target_named(name);
+    if (named)
+        return named;
+    ph_suggestion suggestion = ph_suggest_for(name);
+    for (const ph_target *const *target = ph_targets; *target; target++)
+        ph_suggestion_offer(&suggestion, (*target)->name);
+    cli_fail_unknown(c, "target", name, "", suggestion.nearest);
+}
+
+static ph_emit parse_emit(cli *c, const char *name)
+{
+    for (size_t emit = PH_EMIT_IR; emit < PH_COUNT_OF(cli_emit_names); emit++)
+        if (strcmp(name, cli_emit_names[emit]) == 0)
+            return (ph_emit)emit;
+    cli_fail_unknown(c, "--emit form", name, "", "ir");
+}
+
 static void set_value(cli *c, const option *o, const char *value)
 {
     void *place = (char *)c + o->place;
@@ -108,12 +130,9 @@ static void set_value(cli *c, const option *o, const char *value)
     case TEXT: *(const char **)place = value; break;
     case WORDS: PH_PUSH(&c->context, *(cli_words *)place, value); break;
     case NUMBER: *(cli_number *)place = parse_number(c, o->name, value); break;
-    case TARGET: c->target = cli_target_named(c, value); break;
+    case TARGET: c->target = parse_target(c, value); break;
     case PASS: parse_pass(c, value); break;
-    default:
-        if (strcmp(value, "ir") != 0)
-            cli_fail_unknown(c, "--emit form", value, "", "ir");
-        c->emit = PH_EMIT_IR;
+    default: c->emit = parse_emit(c, value);
     }
 }
 
@@ -135,23 +154,43 @@ static void take_option(parser *p, const option *o, const char *value)
     }
 }
 
-static bool take_target_option(parser *p)
+/* Two targets may spell an option alike, so the one that the other words point to goes first. */
+static const ph_target *likely_target(const parser *p)
+{
+    const ph_target *by_extension = NULL;
+    for (uint32_t i = 0; i < p->count; i++) {
+        const char *value = NULL;
+        const option *o = find_option(p->words[i], &value);
+        if (o && has_value(o) && !value && i + 1 < p->count)
+            value = p->words[++i];
+        if (o && o->kind == TARGET && value)
+            return ph_target_named(value);
+        if (!o && !by_extension)
+            by_extension = ph_target_of(p->words[i]);
+    }
+    return by_extension;
+}
+
+static bool take_option_of(parser *p, const ph_target *target)
 {
     cli *c = p->c;
-    for (const ph_target *const *at = cli_targets; *at; at++) {
-        const ph_target *target = *at;
-        if (!target->check_option || (c->owner_of_options && c->owner_of_options != target))
-            continue;
-        uint32_t count = target->check_option(&c->context, p->words + p->at, p->count - p->at);
-        if (!count)
-            continue;
-        for (uint32_t i = 0; i < count; i++)
-            PH_PUSH(&c->context, c->target_options, p->words[p->at + i]);
-        p->at += count - 1;
-        c->owner_of_options = target;
-        return true;
-    }
-    return false;
+    if (!target || !target->check_option)
+        return false;
+    uint32_t count = target->check_option(&c->context, p->words + p->at, p->count - p->at);
+    if (!count)
+        return false;
+    for (uint32_t i = 0; i < count; i++)
+        PH_PUSH(&c->context, c->target_options, p->words[p->at + i]);
+    p->at += count - 1;
+    return true;
+}
+
+static bool take_target_option(parser *p)
+{
+    bool is_taken = take_option_of(p, p->likely_target);
+    for (const ph_target *const *target = ph_targets; *target && !is_taken; target++)
+        is_taken = take_option_of(p, *target);
+    return is_taken;
 }
 
 /* A target's options are the words of its help that start with two dashes. */
@@ -173,7 +212,7 @@ static ph_suggestion suggest_option(parser *p, const char *word)
     for (const option *o = options; o < options + PH_COUNT_OF(options); o++)
         if (is_taken(p, o) && o->group)
             ph_suggestion_offer(&suggestion, o->name);
-    for (const ph_target *const *at = cli_targets; *at && p->takes & CLI_TAKES_OUTPUT; at++)
+    for (const ph_target *const *at = ph_targets; *at && p->takes & CLI_TAKES_TARGET; at++)
         offer_target_options(p->c, &suggestion, (*at)->help);
     return suggestion;
 }
@@ -187,7 +226,7 @@ static void parse_option(parser *p)
         take_option(p, o, value);
     else if (p->takes & CLI_TAKES_OPTIMIZATION && strncmp(word, "-f", 2) == 0)
         PH_PUSH(&p->c->context, p->switches, word);
-    else if (!(p->takes & CLI_TAKES_OUTPUT) || !take_target_option(p))
+    else if (!(p->takes & CLI_TAKES_TARGET) || !take_target_option(p))
         cli_fail_unknown(p->c, "option", word, "", suggest_option(p, word).nearest);
 }
 
@@ -197,7 +236,7 @@ static void parse_switch(parser *p, const char *word)
     bool on = strncmp(word, "-fno-", strlen("-fno-")) != 0;
     const char *prefix = on ? "-f" : "-fno-";
     const char *name = word + strlen(prefix);
-    if (ph_choose(&c->choices, name, on))
+    if (ph_choose(&c->choices, name, on) || ph_is_own_pass_name(name))
         return;
 
     /* A misspelt -fopt-info is nearer to that than to any rule. */
@@ -205,6 +244,9 @@ static void parse_switch(parser *p, const char *word)
     ph_suggestion suggestion = ph_suggest_for(name);
     if (nearest)
         ph_suggestion_offer(&suggestion, nearest);
+    for (const ph_target *const *target = ph_targets; *target; target++)
+        for (const ph_own_pass *pass = (*target)->passes; pass && pass->name; pass++)
+            ph_suggestion_offer(&suggestion, pass->name);
     for (const option *o = options; on && o < options + PH_COUNT_OF(options); o++)
         if (is_taken(p, o) && o->name[1] == 'f')
             ph_suggestion_offer(&suggestion, o->name + strlen(prefix));
@@ -216,6 +258,7 @@ void cli_parse_options(cli *c, const char *const *words, uint32_t count, unsigne
     c->choices = ph_default_choices(&c->context, &ph_builtin_rules);
     bool only_operands = false;
     parser p = {.c = c, .words = words, .count = count, .takes = takes};
+    p.likely_target = likely_target(&p);
     for (; p.at < count; p.at++) {
         const char *word = words[p.at];
         if (only_operands || word[0] != '-' || !word[1])

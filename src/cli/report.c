@@ -1,15 +1,22 @@
 #include "cli/cli.h"
 
-#include <stdio.h>
+void cli_print_excerpt(FILE *stream, ph_context *context, ph_position position)
+{
+    ph_place place = ph_place_of(context, position);
+    if (place.source)
+        (void)fputs(ph_excerpt_at(place).lines, stream);
+}
 
 void cli_report(void *user, ph_severity severity, ph_position position, const char *message)
 {
-    const cli *c = user;
-    char place[64] = "";
-    if (c->subject_target && position != PH_NO_POSITION)
-        c->subject_target->describe_position(place, sizeof place, c->subject_bytes, position);
-    (void)fprintf(stderr, "%s%s: %s: %s\n", c->subject, place,
-                  severity == PH_ERROR ? "error" : "remark", message);
+    cli *c = user;
+    ph_place place = ph_place_of(&c->context, position);
+    if (place.source)
+        (void)fprintf(stderr, "%s:%u:%u", place.source->path, place.line, place.column);
+    else
+        (void)fputs(c->subject, stderr);
+    (void)fprintf(stderr, ": %s: %s\n", ph_severity_name(severity), message);
+    cli_print_excerpt(stderr, &c->context, position);
 }
 
 void cli_fail_unknown(cli *c, const char *what, const char *name, const char *prefix,
@@ -23,5 +30,5 @@ void cli_fail_unknown(cli *c, const char *what, const char *name, const char *pr
 
 void cli_fail_quietly(cli *c)
 {
-    longjmp(*c->context.escape, 1);
+    ph_unwind(&c->context);
 }

@@ -1,4 +1,4 @@
-/* The command `stats`. */
+/* The command `stats`, for targets whose programs are counted as IR. */
 #include "cli/job.h"
 #include "cli/json.h"
 
@@ -25,8 +25,12 @@ static void read_and_optimize(void *argument)
 {
     reading *r = argument;
     cli_read_input(&r->job);
-    r->module = r->job.target->lift(&r->job.context, r->job.bytes);
-    ph_optimize(r->module, r->selection);
+    const ph_target *target = r->job.target;
+    if (!target->lift)
+        ph_fail(&r->job.context, PH_NO_POSITION, "'stats' cannot count %s here", target->name);
+    ph_request request = cli_request_for(&r->job, r->selection);
+    r->module = target->lift(&r->job.context, r->job.bytes, &request);
+    ph_optimize(r->module, request.selection);
 }
 
 static void add_file(cli *c, ph_statistics *statistics, const ph_selection *selection,
@@ -89,7 +93,7 @@ static json_t *tables_as_json(const cli *c, const ph_statistics *statistics)
     return object;
 }
 
-void cli_show_statistics(cli *c)
+void cli_show_ir_statistics(cli *c)
 {
     uint32_t count = c->operands.count;
     if (!count)

@@ -1,36 +1,20 @@
 #include "cli/user_rules.h"
 
 #include "prove/cache.h"
-#include "rules/excerpt.h"
 #include "rules/loader.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-static void report_in_source(void *user, ph_severity severity, ph_position position,
-                             const char *message)
-{
-    const cli *c = user;
-    if (position == PH_NO_POSITION) {
-        cli_report(user, severity, position, message);
-        return;
-    }
-    ph_excerpt excerpt = ph_excerpt_at(c->subject_bytes, position);
-    (void)fprintf(stderr, "%s:%u:%u: error: %s\n%s", c->subject, excerpt.line, excerpt.column,
-                  message, excerpt.lines);
-}
-
-static const char *shown_path(const char *path)
-{
-    return strcmp(path, "-") == 0 ? "<stdin>" : path;
-}
-
 ph_bytes cli_read_source(cli *c, const char *path)
 {
-    c->context.report = path ? report_in_source : cli_report;
-    c->subject = path ? shown_path(path) : "pinhole";
-    c->subject_bytes = path ? ph_read_file(&c->context, path) : (ph_bytes){0};
-    return c->subject_bytes;
+    /* Positions in each file count from its own start. */
+    c->context.sources = NULL;
+    c->subject = "pinhole";
+    if (!path)
+        return (ph_bytes){0};
+    c->subject = strcmp(path, "-") == 0 ? "<stdin>" : path;
+    return ph_read_source(&c->context, path, PH_NO_POSITION)->bytes;
 }
 
 cli_rules cli_read_rules(cli *c, const ph_rule_set *base, cli_words paths)
@@ -44,23 +28,22 @@ cli_rules cli_read_rules(cli *c, const ph_rule_set *base, cli_words paths)
 
     uint32_t first = base ? base->file_count : 0;
     ph_arena arena = ph_arena_create(&c->context);
-    cli_rule_source *sources = PH_NEW_ARRAY(&arena, cli_rule_source, first + paths.count);
+    ph_source **sources = PH_NEW_ARRAY(&arena, ph_source *, first + paths.count);
     for (uint32_t i = 0; i < paths.count; i++) {
-        sources[first + i] =
-            (cli_rule_source){shown_path(paths.items[i]), cli_read_source(c, paths.items[i])};
-        ph_load_rules(loader, paths.items[i], sources[first + i].text);
+        ph_load_rules(loader, paths.items[i], cli_read_source(c, paths.items[i]));
+        sources[first + i] = c->context.sources;
     }
     cli_read_source(c, NULL);
-    return (cli_rules){ph_finish_rules(loader), sources};
+    return (cli_rules){&c->context, ph_finish_rules(loader), sources};
 }
 
 void cli_report_rule(const cli_rules *rules, const ph_rule *rule, const char *explanation)
 {
-    const cli_rule_source *source = &rules->sources[rule->file];
+    ph_source *source = rules->sources[rule->file];
     int first_line = (int)strcspn(explanation, "\n") + 1;
-    if (source->path) {
-        ph_excerpt excerpt = ph_excerpt_at(source->text, rule->position);
-        (void)fprintf(stderr, "%s:%u:%u", source->path, excerpt.line, excerpt.column);
+    if (source) {
+        ph_place place = ph_place_in(rules->context, source, rule->position);
+        (void)fprintf(stderr, "%s:%u:%u", source->path, place.line, place.column);
     } else {
         (void)fprintf(stderr, "rules/%s.rules:%u", rules->set->files[rule->file], rule->line);
     }

@@ -6,15 +6,10 @@
 #include "prove/prove.h"
 
 typedef struct {
-    const char *path;
-    /* Null for a built-in file. */
-    ph_bytes text;
-} cli_rule_source;
-
-typedef struct {
+    ph_context *context;
     ph_rule_set *set;
-    /* For each file of the set. */
-    cli_rule_source *sources;
+    /* For each file of the set; null for a built-in one. */
+    ph_source **sources;
 } cli_rules;
 
 /* Reads a file, and makes errors show its lines until the next call. A null path ends that. */

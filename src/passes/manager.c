@@ -88,14 +88,12 @@ static bool run_traced(ph_optimizer *optimizer, ph_pass_id id, ph_function *func
     uint64_t start = ph_clock_nanoseconds();
     bool changed = function ? run_on_function(optimizer, &ph_passes[id], function)
                             : run_on_module(optimizer, &ph_passes[id]);
-    trace->passes[id].nanoseconds += ph_clock_nanoseconds() - start;
-    trace->passes[id].runs++;
-    ph_trace_end_pass(trace);
-
     /* A request to the target changes the output, though it changes no function. */
-    if (!changed && dropped_globals == module->drops_unused_globals)
+    bool mattered = changed || dropped_globals != module->drops_unused_globals;
+    ph_trace_time(module->context, trace, ph_passes[id].name, start, mattered);
+    ph_trace_end_pass(trace);
+    if (!mattered)
         return false;
-    trace->passes[id].changes++;
     /* The simplify pass counts its own rewrites. */
     if (id != PH_PASS_SIMPLIFY)
         ph_trace_rewrite(

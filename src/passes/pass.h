@@ -20,6 +20,8 @@ typedef struct ph_trace ph_trace;
 
 /* What is switched on. */
 typedef struct {
+    /* What it was made from. */
+    const struct ph_flag_choices *choices;
     bool passes[PH_PASS_COUNT];
     const ph_rule_set *rule_set;
     const bool *rules;

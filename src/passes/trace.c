@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-enum { LONGEST_REASON = 256, FARTHEST_NEIGHBOUR = 16 };
+enum { FARTHEST_NEIGHBOUR = 16 };
 
 typedef struct ph_miss_list {
     const ph_function *function;
@@ -68,20 +68,34 @@ void ph_trace_end_pass(ph_trace *trace)
     trace->running_on = NULL;
 }
 
-void ph_trace_miss(ph_optimizer *optimizer, ph_event event)
+void ph_trace_time(ph_context *context, ph_trace *trace, const char *pass, uint64_t start,
+                   bool changed)
 {
-    ph_trace *trace = optimizer->selection->trace;
-    ph_module *module = optimizer->module;
+    uint64_t end = ph_clock_nanoseconds();
+    uint32_t n = 0;
+    while (n < trace->passes.count && strcmp(trace->passes.items[n].name, pass) != 0)
+        n++;
+    if (n == trace->passes.count)
+        PH_PUSH(context, trace->passes, ((ph_pass_record){.name = pass}));
+    ph_pass_record *record = &trace->passes.items[n];
+    record->nanoseconds += end - start;
+    record->runs++;
+    record->changes += changed;
+}
+
+void ph_trace_miss(ph_context *context, ph_trace *trace, ph_event event)
+{
+    trace->miss_arena.context = context;
     miss_list *list = ph_table_get(&trace->miss_lists_by_run, key_of_run(trace));
     if (!list) {
-        list = PH_NEW(&module->arena, miss_list);
-        ph_table_add(module->context, &trace->miss_lists_by_run, key_of_run(trace), list);
-        PH_PUSH(module->context, trace->miss_lists, list);
+        list = PH_NEW(&trace->miss_arena, miss_list);
+        ph_table_add(context, &trace->miss_lists_by_run, key_of_run(trace), list);
+        PH_PUSH(context, trace->miss_lists, list);
     }
     list->function = trace->running_on;
     event.position = located(trace, event.position);
-    event.reason = PH_COPY_ARRAY(&module->arena, char, event.reason, strlen(event.reason) + 1);
-    PH_PUSH(module->context, list->misses, event);
+    event.reason = PH_COPY_ARRAY(&trace->miss_arena, char, event.reason, strlen(event.reason) + 1);
+    PH_PUSH(context, list->misses, event);
 }
 
 bool ph_wants_misses(const ph_optimizer *optimizer)
@@ -94,12 +108,13 @@ void ph_missed(ph_optimizer *optimizer, ph_pass_id pass, ph_position position, c
 {
     if (!ph_wants_misses(optimizer))
         return;
-    char reason[LONGEST_REASON];
+    char reason[PH_LONGEST_REASON];
     va_list arguments;
     va_start(arguments, format);
     (void)vsnprintf(reason, sizeof reason, format, arguments);
     va_end(arguments);
-    ph_trace_miss(optimizer, (ph_event){.pass = pass, .position = position, .reason = reason});
+    ph_trace_miss(optimizer->module->context, optimizer->selection->trace,
+                  (ph_event){.pass = pass, .position = position, .reason = reason});
 }
 
 static int compare_misses(const void *first, const void *second)

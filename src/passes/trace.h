@@ -3,9 +3,11 @@
 #ifndef PH_PASSES_TRACE_H
 #define PH_PASSES_TRACE_H
 
-#include "passes/pass.h"
+#include "passes/own_pass.h"
 
 #define PH_UNLIMITED_FUEL UINT64_MAX
+
+enum { PH_LONGEST_REASON = 256 };
 
 /* A rewrite that was made or held back. */
 typedef struct {
@@ -15,11 +17,14 @@ typedef struct {
     ph_position position;
     /* Why it was held back. */
     const char *reason;
+    /* Not null if it is the work of a target's own pass. */
+    const ph_own_pass *own;
 } ph_event;
 
 typedef PH_VECTOR(ph_event) ph_events;
 
 typedef struct {
+    const char *name;
     uint64_t runs, changes, nanoseconds;
 } ph_pass_record;
 
@@ -37,11 +42,13 @@ struct ph_trace {
     void *user;
 
     uint64_t rewrites;
-    ph_pass_record passes[PH_PASS_COUNT];
+    /* In the order of their first runs. */
+    PH_VECTOR(ph_pass_record) passes;
 
     /* What each pass held back in each function, the last time that it ran there. */
     PH_VECTOR(struct ph_miss_list *) miss_lists;
     ph_table miss_lists_by_run;
+    ph_arena miss_arena;
     ph_pass_id running_pass;
     const ph_function *running_on;
 };
@@ -49,7 +56,17 @@ struct ph_trace {
 /* What follows -f in the flag that switches it. */
 static inline const char *ph_event_name(const ph_event *event)
 {
-    return event->rule ? event->rule->name : ph_passes[event->pass].name;
+    if (event->rule)
+        return event->rule->name;
+    return event->own ? event->own->name : ph_passes[event->pass].name;
+}
+
+/* The rule as it was written, or what the pass does. */
+static inline const char *ph_event_text(const ph_event *event)
+{
+    if (event->rule)
+        return event->rule->text;
+    return event->own ? event->own->summary : ph_passes[event->pass].summary;
 }
 
 static inline bool ph_has_fuel(const ph_trace *trace)
@@ -70,7 +87,10 @@ void ph_trace_end_pass(ph_trace *trace);
 /* There must be fuel for it. */
 void ph_trace_rewrite(ph_trace *trace, ph_event event);
 /* Copies the reason. */
-void ph_trace_miss(ph_optimizer *optimizer, ph_event event);
+void ph_trace_miss(ph_context *context, ph_trace *trace, ph_event event);
+/* Adds a run that began at `start` to the pass's record. */
+void ph_trace_time(ph_context *context, ph_trace *trace, const char *pass, uint64_t start,
+                   bool changed);
 /* Notes why rules and constant folding leave the function as it is. */
 void ph_trace_unfolded(ph_optimizer *optimizer, ph_function *function);
 

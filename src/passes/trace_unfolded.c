@@ -38,8 +38,11 @@ static void say_permissions(explainer *e, ph_flags missing)
 static void note(explainer *e, const ph_rule *rule, ph_pass_id pass, const ph_value *value)
 {
     if (e->reason.count)
-        ph_trace_miss(e->optimizer, (ph_event){rule, pass, ph_position_near(e->function, value),
-                                               e->reason.items});
+        ph_trace_miss(e->function->module->context, e->optimizer->selection->trace,
+                      (ph_event){.rule = rule,
+                                 .pass = pass,
+                                 .position = ph_position_near(e->function, value),
+                                 .reason = e->reason.items});
     e->reason.count = 0;
 }
 

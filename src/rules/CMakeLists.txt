@@ -1,7 +1,7 @@
 # Turns rules/*.rules into C tables, and tells the parent what the program needs from here.
 
 set(loader_sources
-    excerpt.c facts.c forms.c lexer.c loader.c parse_expression.c parse_window.c parser.c
+    facts.c forms.c lexer.c loader.c parse_expression.c parse_window.c parser.c
     placement.c proof.c record.c syntax.c termination.c type_inference.c)
 set(matcher_sources compute.c fold.c match.c path_facts.c plan.c)
 
@@ -10,6 +10,8 @@ target_link_libraries(pinhole-rule-tables PRIVATE pinhole_ir pinhole_base)
 
 # GLOB sorts, so the order of the rules is the same on every machine.
 file(GLOB rule_files CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/rules/*.rules")
+file(GLOB own_rule_files CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/rules/*/*.rules")
+list(APPEND rule_files ${own_rule_files})
 set(proofs "${PROJECT_SOURCE_DIR}/rules/proofs.txt")
 set(tables "${CMAKE_CURRENT_BINARY_DIR}/builtin_rules.c")
 add_custom_command(

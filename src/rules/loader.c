@@ -8,6 +8,7 @@
 
 struct ph_rule_loader {
     ph_arena arena;
+    const ph_rule_set *base;
     PH_VECTOR(const char *) files;
     PH_VECTOR(ph_rule) rules;
     PH_VECTOR(ph_rule_node) nodes;
@@ -75,6 +76,7 @@ ph_rule_loader *ph_new_rule_loader(ph_context *context, const ph_rule_set *base)
     ph_arena arena = ph_arena_create(context);
     ph_rule_loader *loader = PH_NEW(&arena, ph_rule_loader);
     loader->arena = arena;
+    loader->base = base;
     for (uint32_t i = 0; base && i < base->file_count; i++)
         add_file(loader, base->files[i]);
     for (uint32_t i = 0; base && i < base->rule_count; i++)
@@ -129,6 +131,10 @@ ph_rule_set *ph_finish_rules(ph_rule_loader *loader)
     set->rule_count = loader->rules.count;
     set->node_count = loader->nodes.count;
     set->files = PH_COPY_ARRAY(arena, const char *, loader->files.items, set->file_count);
+    const char **families = PH_NEW_ARRAY(arena, const char *, set->file_count);
+    for (uint32_t i = 0; loader->base && i < loader->base->file_count; i++)
+        families[i] = loader->base->families[i];
+    set->families = families;
     set->rules = PH_COPY_ARRAY(arena, ph_rule, loader->rules.items, set->rule_count);
     set->nodes = PH_COPY_ARRAY(arena, ph_rule_node, loader->nodes.items, set->node_count);
     ph_build_forms(arena, set);

@@ -122,6 +122,8 @@ typedef struct {
 typedef struct {
     /* Names without the folder and the extension. */
     const char *const *files;
+    /* For each file, the family of targets that it is for; null if it is for all. */
+    const char *const *families;
     uint32_t file_count;
     const ph_rule *rules;
     uint32_t rule_count;

@@ -29,7 +29,9 @@ static void count_rewrite(simplifier *s, const ph_rule *rule, ph_pass_id step,
                           const ph_value *value)
 {
     static const bool nothing[PH_PASS_COUNT] = {false};
-    ph_trace_rewrite(s->trace, (ph_event){rule, step, ph_position_near(s->function, value), NULL});
+    ph_trace_rewrite(
+        s->trace,
+        (ph_event){.rule = rule, .pass = step, .position = ph_position_near(s->function, value)});
     if (!ph_has_fuel(s->trace))
         s->on = nothing;
 }

@@ -1,8 +1,8 @@
 /* A build tool: loads rule files and writes their tables as C.
  *
  *   pinhole-rule-tables OUTPUT.c PROOFS FILE.rules... */
+#include "base/source.h"
 #include "base/text.h"
-#include "rules/excerpt.h"
 #include "rules/loader.h"
 #include "rules/record.h"
 
@@ -16,7 +16,6 @@ typedef struct {
     char **inputs;
     /* The file at hand, for messages. */
     const char *path;
-    ph_bytes source;
     ph_text tables;
 } generator;
 
@@ -24,15 +23,23 @@ typedef struct {
 
 static void report(void *user, ph_severity severity, ph_position position, const char *message)
 {
-    const generator *job = user;
+    generator *job = user;
     (void)severity;
-    if (position == PH_NO_POSITION) {
+    ph_place place = ph_place_of(&job->context, position);
+    if (!place.source) {
         (void)fprintf(stderr, "%s: error: %s\n", job->path, message);
         return;
     }
-    ph_excerpt excerpt = ph_excerpt_at(job->source, position);
-    (void)fprintf(stderr, "%s:%u:%u: error: %s\n%s", job->path, excerpt.line, excerpt.column,
-                  message, excerpt.lines);
+    (void)fprintf(stderr, "%s:%u:%u: error: %s\n%s", job->path, place.line, place.column, message,
+                  ph_excerpt_at(place).lines);
+}
+
+/* Positions in each file count from its own start. */
+static ph_bytes read_source(generator *job, const char *path)
+{
+    job->path = path;
+    job->context.sources = NULL;
+    return ph_read_source(&job->context, path, PH_NO_POSITION)->bytes;
 }
 
 /* A rule's name and text need no escapes, but a file may be called anything. */
@@ -48,6 +55,22 @@ static void write_files(generator *job, const ph_rule_set *set)
                 WRITE(job, "\\%03o", (unsigned char)*c);
         }
         WRITE(job, "\",\n");
+    }
+    WRITE(job, "};\n\n");
+}
+
+/* The record lies in the top folder. A file in one below it belongs to the family of that name. */
+static void write_families(generator *job)
+{
+    const char *slash = strrchr(job->record, '/');
+    size_t top = slash ? (size_t)(slash - job->record) + 1 : 0;
+    WRITE(job, "static const char *const families[] = {\n");
+    for (char **input = job->inputs; *input; input++) {
+        const char *below = strlen(*input) > top ? *input + top : "";
+        if (strchr(below, '/'))
+            WRITE(job, "    \"%.*s\",\n", (int)strcspn(below, "/"), below);
+        else
+            WRITE(job, "    NULL,\n");
     }
     WRITE(job, "};\n\n");
 }
@@ -102,12 +125,14 @@ static void write_set(generator *job, const ph_rule_set *set)
 {
     WRITE(job, "/* Generated from the rule files. */\n#include \"rules/rule_set.h\"\n\n");
     write_files(job, set);
+    write_families(job);
     write_rules(job, set);
     write_nodes(job, set);
     write_forms(job, set);
     WRITE(job,
           "const ph_rule_set ph_builtin_rules = {\n"
-          "    files, %" PRIu32 ", rules, %" PRIu32 ", nodes, %" PRIu32 ", forms, masks, keys, ",
+          "    files, families, %" PRIu32 ", rules, %" PRIu32 ", nodes, %" PRIu32
+          ", forms, masks, keys, ",
           set->file_count, set->rule_count, set->node_count);
     write_words(job, set->first_form, PH_OP_COUNT + 1);
     WRITE(job, "};\n");
@@ -116,9 +141,7 @@ static void write_set(generator *job, const ph_rule_set *set)
 static void attach_proofs(generator *job, ph_rule_set *set)
 {
     ph_arena arena = ph_arena_create(&job->context);
-    job->path = job->record;
-    job->source = ph_read_file(&job->context, job->path);
-    ph_table record = ph_read_record(&arena, job->source);
+    ph_table record = ph_read_record(&arena, read_source(job, job->record));
     for (uint32_t i = 0; i < set->rule_count; i++) {
         const ph_rule *rule = &set->rules[i];
         ph_set_proof(set, i, ph_recorded_proof(&record, rule));
@@ -134,11 +157,8 @@ static void generate(void *argument)
 {
     generator *job = argument;
     ph_rule_loader *loader = ph_new_rule_loader(&job->context, NULL);
-    for (char **input = job->inputs; *input; input++) {
-        job->path = *input;
-        job->source = ph_read_file(&job->context, job->path);
-        ph_load_rules(loader, job->path, job->source);
-    }
+    for (char **input = job->inputs; *input; input++)
+        ph_load_rules(loader, *input, read_source(job, *input));
     ph_rule_set *set = ph_finish_rules(loader);
     attach_proofs(job, set);
     job->path = job->output;

@@ -2,12 +2,26 @@
 
 #include "targets/spirv/options.h"
 #include "targets/spirv/program.h"
+#include "targets/spirv/vocabulary.h"
 
 #include <stdio.h>
 
-static ph_module *lift(ph_context *context, ph_bytes input)
+static ph_module *lift(ph_context *context, ph_bytes input, const ph_request *request)
 {
+    (void)request;
     return spv_lift(spv_read(context, input))->module;
+}
+
+static void check(ph_context *context, ph_bytes input, const ph_request *request)
+{
+    lift(context, input, request);
+}
+
+static void measure(ph_context *context, ph_bytes program, const ph_request *request,
+                    ph_figures *figures)
+{
+    ph_set_figure(context, figures, "instructions",
+                  ph_count_instructions(lift(context, program, request)));
 }
 
 static uint32_t check_option(ph_context *context, const char *const *words, uint32_t count)
@@ -37,10 +51,14 @@ static void describe_position(char *out, size_t out_size, ph_bytes input, ph_pos
 const ph_target ph_spirv_target = {
     .name = "spirv",
     .extension = ".spv",
+    .family = "spirv",
+    .emits = 1 << PH_EMIT_IR,
     .vocabulary = &ph_spirv_vocabulary,
     .help = spv_options_help,
     .check_option = check_option,
-    .lift = lift,
+    .check = check,
     .optimize = optimize,
+    .lift = lift,
+    .measure = measure,
     .describe_position = describe_position,
 };

@@ -1,6 +1,6 @@
-/* What reports need to know about SPIR-V. */
+#include "targets/spirv/vocabulary.h"
+
 #include "targets/spirv/program.h"
-#include "targets/target.h"
 
 #include <stdio.h>
 
