@@ -179,6 +179,11 @@ static inline unsigned sm_popped_count(const sm_instruction *instruction)
     return (unsigned)(instruction->mode[0] == SM_POPPED) + (instruction->mode[1] == SM_POPPED);
 }
 
+static inline sm_instruction sm_failure(sm_fault fault, ph_position position)
+{
+    return (sm_instruction){.op = SM_FAIL, .fault = fault, .position = position};
+}
+
 /* A label that has no mark yet. */
 sm_label sm_new_label(sm_program *program);
 /* Brings `places` into line with the marks in `code`. */

@@ -1,0 +1,64 @@
+#include "targets/stack/faults.h"
+
+#include "targets/stack/syntax/eta.h"
+#include "targets/stack/syntax/whitespace.h"
+
+const char *sm_fault_text(sm_fault fault)
+{
+    static const char *const texts[SM_FAULT_COUNT] = {
+        [SM_FAULT_NONE] = "no fault",
+        [SM_FAULT_UNDERFLOW] = "stack underflow",
+        [SM_FAULT_ZERO_DIVISOR] = "division by zero",
+        [SM_FAULT_NO_CALL] = "no call to return from",
+        [SM_FAULT_NO_LINE] = "there is no such line",
+        [SM_FAULT_BAD_CHARACTER] = "the value is not a character",
+        [SM_FAULT_END_OF_INPUT] = "end of input",
+        [SM_FAULT_BAD_UTF8] = "the input is not UTF-8",
+        [SM_FAULT_BAD_NUMBER] = "the input is not a number",
+        [SM_FAULT_NO_LABEL] = "undefined label",
+        [SM_FAULT_NEGATIVE_INDEX] = "negative index",
+        [SM_FAULT_EMPTY_NUMBER] = "the number has no sign",
+        [SM_FAULT_BAD_INSTRUCTION] = "invalid instruction",
+        [SM_FAULT_CUT_OFF] = "the source ends inside an instruction",
+        [SM_FAULT_NO_END] = "ran past the last instruction",
+    };
+    return texts[fault];
+}
+
+const char *sm_source_name(const sm_program *program, ph_position position)
+{
+    const uint8_t *source = program->source.data;
+    if (position >= program->source.size)
+        return NULL;
+    if (program->language == SM_ETA)
+        return eta_names[eta_letter_of[source[position]]];
+    ws_scanner scanner = {ws_alphabet_of(program->language), source + position,
+                          source + program->source.size};
+    ws_token first = ws_next_token(&scanner);
+    return ws_spellings[ws_next_command(&scanner, first)].name;
+}
+
+static bool is_byte_order_mark(const uint8_t *at, const uint8_t *end)
+{
+    return end - at >= 3 && at[0] == 0xef && at[1] == 0xbb && at[2] == 0xbf;
+}
+
+sm_location sm_locate(sm_language language, ph_bytes source, sm_location from, ph_position position)
+{
+    const uint8_t *start = source.data;
+    const uint8_t *end = start + (position < source.size ? position : source.size);
+    const uint8_t *at = start + from.position;
+    if (at == start && is_byte_order_mark(at, end))
+        at += 3;
+    while (at < end) {
+        if (language == SM_ETA ? eta_ends_line(*at) : *at == '\n') {
+            at = language == SM_ETA ? eta_next_line(at, end) : at + 1;
+            from.line++;
+            from.column = 1;
+        } else {
+            from.column += (*at++ & 0xc0) != 0x80;
+        }
+    }
+    from.position = position;
+    return from;
+}

@@ -1,0 +1,21 @@
+#include "targets/stack/read/read.h"
+
+#include "targets/stack/read/readers.h"
+
+enum { MAX_SOURCE_MIB = 256 };
+
+sm_program *sm_read(ph_context *context, sm_language language, sm_options options, ph_bytes source)
+{
+    if (source.size > (size_t)MAX_SOURCE_MIB << 20)
+        ph_fail(context, PH_NO_POSITION, "the source is larger than %d MiB", MAX_SOURCE_MIB);
+    sm_program *program = ph_resize(context, NULL, 1, sizeof *program);
+    *program = (sm_program){
+        .context = context, .language = language, .options = options, .source = source};
+    /* Enough for most programs. Pages that are never touched cost nothing. */
+    PH_RESERVE(context, program->code, source.size / 6 + 16);
+    if (language == SM_ETA)
+        sm_read_eta(program);
+    else
+        sm_read_whitespace(program);
+    return program;
+}
