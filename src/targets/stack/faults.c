@@ -21,6 +21,9 @@ const char *sm_fault_text(sm_fault fault)
         [SM_FAULT_BAD_INSTRUCTION] = "invalid instruction",
         [SM_FAULT_CUT_OFF] = "the source ends inside an instruction",
         [SM_FAULT_NO_END] = "ran past the last instruction",
+        [SM_FAULT_MEMORY_LIMIT] = "out of memory (--max-memory sets the limit)",
+        [SM_FAULT_STEP_LIMIT] = "too many steps (--max-steps sets the limit)",
+        [SM_FAULT_CANNOT_WRITE] = "cannot write the output",
     };
     return texts[fault];
 }
