@@ -1,5 +1,6 @@
 #include "ir/constant.h"
 
+#include "ir/big.h"
 #include "ir/module.h"
 
 static ph_value *add_constant(ph_module *module, ph_op op, const ph_type *type, uint64_t hash)
@@ -16,6 +17,8 @@ static uint64_t start_hash(ph_op op, const ph_type *type)
 
 ph_value *ph_constant(ph_module *module, const ph_type *type, const uint64_t *lanes)
 {
+    if (ph_is_big(type))
+        return ph_big_constant_from_word(module, type, lanes[0]);
     type = type->shape;
     uint64_t bits[PH_MAX_LANES];
     uint64_t hash = start_hash(PH_OP_CONSTANT, type);

@@ -12,7 +12,8 @@ typedef struct ph_path {
     uint32_t indices[];
 } ph_path;
 
-/* A numeric constant from its lanes' bit patterns, which are cut to the width. */
+/* A numeric constant from its lanes' bit patterns, which are cut to the width. For a big type the
+ * word is taken as signed; big.h makes the others. */
 ph_value *ph_constant(ph_module *module, const ph_type *type, const uint64_t *lanes);
 /* The same bits in every lane. */
 ph_value *ph_splat(ph_module *module, const ph_type *type, uint64_t bits);

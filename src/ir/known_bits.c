@@ -255,6 +255,8 @@ static ph_known_bits visit(walk *state, ph_value *value, lane_set lanes)
         return everything;
     value = ph_resolve(value);
     ph_known_bits result = nothing;
+    if (ph_is_big(value->type))
+        return nothing;
     if (value->op == PH_OP_CONSTANT) {
         result = everything;
         for (; lanes; lanes &= lanes - 1)

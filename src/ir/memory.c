@@ -1,5 +1,7 @@
 #include "ir/memory.h"
 
+#include "ir/big.h"
+
 /* Longer chains stay apart, so that combining a chain of chains is not quadratic. */
 enum { MOST_INDICES = 64 };
 
@@ -73,4 +75,22 @@ bool ph_combine_access(ph_function *function, ph_value *access)
     access->detail = detail;
     access->flags |= inner->flags & PH_RESTRICTIONS;
     return true;
+}
+
+bool ph_may_fail(const ph_value *value)
+{
+    bool traps = value->type->integers == PH_TRAPPING;
+    if ((!traps && value->type->integers != PH_UNBOUNDED) || value->flags & PH_FAILURE_COVERED)
+        return false;
+    if (value->op >= PH_OP_ADD && value->op <= PH_OP_NEG)
+        return traps;
+    bool divides = value->op >= PH_OP_UDIV && value->op <= PH_OP_FLOOR_DIV;
+    if (!divides && !ph_op_is(value->op, PH_TRAIT_SHIFT))
+        return false;
+    const ph_value *second = ph_resolve(value->operands[1]);
+    if (second->op != PH_OP_CONSTANT)
+        return true;
+    mpz_t view;
+    mpz_srcptr number = ph_integer_of(view, second);
+    return divides ? mpz_sgn(number) == 0 : mpz_sgn(number) < 0 || mpz_cmp_ui(number, 64) >= 0;
 }

@@ -28,11 +28,15 @@ static inline bool ph_is_local_variable(const ph_value *value)
     return value->op == PH_OP_VARIABLE && value->block;
 }
 
+/* Whether arithmetic on integers that do not wrap may fail, as far as its constants show. */
+bool ph_may_fail(const ph_value *value);
+
 /* Whether the instruction must stay even if nothing uses its result. */
 static inline bool ph_has_effect(const ph_value *value)
 {
     return ph_op_is(value->op, PH_TRAIT_EFFECT) ||
            (value->flags & (PH_EFFECT | PH_WRITES | PH_PINNED)) ||
+           (value->type->integers != PH_WRAPPING && ph_may_fail(value)) ||
            (value->op == PH_OP_LOAD && ph_memory_of(value->operands[0]) == PH_MEMORY_VOLATILE);
 }
 

@@ -1,4 +1,5 @@
 /* Expressions two instructions deep, written as the patterns of rules. */
+#include "ir/big.h"
 #include "ir/constant.h"
 #include "ir/float_bits.h"
 #include "ir/statistics.h"
@@ -43,7 +44,7 @@ static const char *float_literal(double number)
 /* The few constants that identities are apt to be about; null for the rest. */
 static const char *literal_of(const ph_value *value)
 {
-    if (value->op != PH_OP_CONSTANT)
+    if (value->op != PH_OP_CONSTANT || (ph_is_big(value->type) && !ph_fits_word(value)))
         return NULL;
     const ph_type *type = value->type;
     uint64_t bits = value->lanes[0];

@@ -45,6 +45,36 @@ const ph_type *ph_scalar_type(ph_module *module, ph_type_kind kind, unsigned wid
     return numeric_type(module, (numeric_key){kind, width, 1, is_signed});
 }
 
+static const ph_type *special_integer_type(ph_module *module, ph_integers integers, uint32_t bits)
+{
+    uint64_t packed = (uint64_t)bits << 32 | integers;
+    const ph_type *known = ph_table_get(&module->numeric_types, packed);
+    if (known)
+        return known;
+    ph_type *type = ph_new_type(module, PH_TYPE_INT);
+    type->width = 64;
+    type->integers = (uint8_t)integers;
+    type->bits = bits;
+    ph_table_add(module->context, &module->numeric_types, packed, type);
+    return type;
+}
+
+const ph_type *ph_trap_type(ph_module *module)
+{
+    return special_integer_type(module, PH_TRAPPING, 64);
+}
+
+const ph_type *ph_unbounded_type(ph_module *module)
+{
+    return special_integer_type(module, PH_UNBOUNDED, UINT32_MAX);
+}
+
+const ph_type *ph_wrapping_type(ph_module *module, uint32_t bits)
+{
+    return bits > 64 ? special_integer_type(module, PH_WIDE, bits)
+                     : ph_scalar_type(module, PH_TYPE_INT, bits, false);
+}
+
 const ph_type *ph_vector_type(ph_module *module, const ph_type *element, unsigned lanes)
 {
     if (lanes == 1)
@@ -55,7 +85,7 @@ const ph_type *ph_vector_type(ph_module *module, const ph_type *element, unsigne
 
 const ph_type *ph_type_with_sign(ph_module *module, const ph_type *type, bool is_signed)
 {
-    if (type->kind != PH_TYPE_INT || type->is_signed == is_signed)
+    if (type->kind != PH_TYPE_INT || type->integers != PH_WRAPPING || type->is_signed == is_signed)
         return type;
     return numeric_type(module, (numeric_key){PH_TYPE_INT, type->width, type->lanes, is_signed});
 }

@@ -32,6 +32,14 @@ typedef enum {
     PH_MEMORY_READ_ONLY, /* never changes */
 } ph_memory;
 
+/* How an integer type's arithmetic goes. All but the first are scalars with a `width` of 64. */
+typedef enum {
+    PH_WRAPPING,
+    PH_TRAPPING,  /* unsigned; overflow, a zero divisor and an oversized shift fail */
+    PH_UNBOUNDED, /* a zero divisor fails. This and the next are big: see big.h */
+    PH_WIDE,      /* wrapping, with more than 64 `bits` */
+} ph_integers;
+
 typedef struct ph_type {
     uint8_t kind;
     uint8_t width; /* bits in a lane: 1 for booleans, up to 64 */
@@ -42,6 +50,8 @@ typedef struct ph_type {
     bool unmergeable;
     /* Pointers: the memory that they point to, unless a variable says better. */
     uint8_t memory;
+    uint8_t integers; /* a ph_integers */
+    uint32_t bits;    /* see ph_bit_width() */
     /* Pointers: the target's address space. */
     uint32_t space;
     /* Lanes, columns, elements or members. 0 for scalars, and for arrays of unknown length. */
@@ -56,6 +66,10 @@ typedef struct ph_type {
 } ph_type;
 
 const ph_type *ph_scalar_type(ph_module *module, ph_type_kind kind, unsigned width, bool is_signed);
+const ph_type *ph_trap_type(ph_module *module);
+const ph_type *ph_unbounded_type(ph_module *module);
+/* A wrapping scalar of any width up to PH_MOST_INTEGER_BITS. */
+const ph_type *ph_wrapping_type(ph_module *module, uint32_t bits);
 /* With one lane, this is `element` itself. */
 const ph_type *ph_vector_type(ph_module *module, const ph_type *element, unsigned lanes);
 /* The same integer scalar or vector with another sign. Other types come back unchanged. */
@@ -74,6 +88,17 @@ const ph_type *ph_local_pointer_type(ph_module *module, const ph_type *pointee);
 static inline bool ph_is_numeric(const ph_type *type)
 {
     return type->kind >= PH_TYPE_BOOL && type->kind <= PH_TYPE_FLOAT;
+}
+
+static inline bool ph_is_big(const ph_type *type)
+{
+    return type->integers >= PH_UNBOUNDED;
+}
+
+/* Like `width`, but right for big types too. An unbounded type is wider than any other. */
+static inline uint32_t ph_bit_width(const ph_type *type)
+{
+    return ph_is_big(type) ? type->bits : type->width;
 }
 
 static inline bool ph_is_vector(const ph_type *type)

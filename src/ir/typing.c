@@ -189,7 +189,7 @@ static bool is_shuffle(const ph_type *result, const ph_type *a, const ph_type *b
 static unsigned size_in_bits(const ph_type *type)
 {
     bool has_bits = type->kind == PH_TYPE_INT || type->kind == PH_TYPE_FLOAT;
-    return has_bits ? (unsigned)type->width * type->lanes : 0;
+    return has_bits && type->integers == PH_WRAPPING ? (unsigned)type->width * type->lanes : 0;
 }
 
 /* Types share their parts, so comparing them as trees could take exponential time. Each pair is
@@ -298,8 +298,8 @@ static bool fits_arithmetic_rule(ph_op op, const ph_type *result, const ph_type 
 {
     switch (op) {
     case PH_OP_ZEXT:
-    case PH_OP_SEXT: return result->width > a->width;
-    case PH_OP_TRUNC: return result->width < a->width;
+    case PH_OP_SEXT: return ph_bit_width(result) > ph_bit_width(a);
+    case PH_OP_TRUNC: return ph_bit_width(result) < ph_bit_width(a);
     case PH_OP_FCONVERT: return result->width != a->width;
     case PH_OP_CROSS: return a->lanes == 3;
     case PH_OP_FSCALE:

@@ -55,6 +55,9 @@ enum ph_flag {
     PH_WRITES = 1 << 20,
     PH_EFFECT = 1 << 21,      /* needed even if its result is not */
     PH_BLOCK_BOUND = 1 << 22, /* equal only to its like in the same block; loads may have it too */
+
+    /* It could fail, but need not stay for that: it does not, or something else fails with it. */
+    PH_FAILURE_COVERED = 1 << 23,
 };
 
 typedef struct ph_value {
@@ -80,7 +83,7 @@ typedef struct ph_value {
     };
     struct ph_value *next;
     union {
-        const uint64_t *lanes;        /* CONSTANT: bit patterns, zero above the width */
+        const uint64_t *lanes;        /* CONSTANT: bit patterns, zero above the width; big.h */
         const struct ph_path *path;   /* PATH */
         ph_function *callee;          /* CALL */
         struct ph_value *replacement; /* FORWARD */

@@ -16,7 +16,7 @@ typedef struct {
 static bool can_speculate(const ph_value *value)
 {
     return ph_op_is(value->op, PH_TRAIT_PURE) && !ph_op_is(value->op, PH_TRAIT_UNSAFE) &&
-           value->op != PH_OP_ACCESS &&
+           value->op != PH_OP_ACCESS && value->type->integers != PH_TRAPPING &&
            !(value->flags & (PH_SEALED | PH_NO_SIGNED_WRAP | PH_NO_UNSIGNED_WRAP));
 }
 

@@ -33,7 +33,8 @@ static bool read_comparison(const ph_value *value, comparison *out)
     const ph_value *subject = value->operands[!is_on_left];
     const ph_value *limit = value->operands[is_on_left];
     if (limit->op != PH_OP_CONSTANT || !subject->index || subject->op == PH_OP_FORWARD ||
-        subject->type->kind != PH_TYPE_INT || (subject->flags & PH_RELAXED))
+        subject->type->kind != PH_TYPE_INT || ph_is_big(subject->type) ||
+        (subject->flags & PH_RELAXED))
         return false;
 
     uint64_t most = ph_width_mask(subject->type->width);

@@ -23,6 +23,9 @@ static const ph_meaning meanings[PH_OP_COUNT] = {
     [PH_OP_SMOD] = {.value = "(bvsmod $a $b)",
                     .fails = BY_ZERO_OR_OVERFLOW,
                     .poison = ANY_NEGATIVE},
+    [PH_OP_FLOOR_DIV] = {.value =
+                             "(bvsub (bvsdiv $a $b) (ite (= (bvsrem $a $b) (bvsmod $a $b)) $0 $1))",
+                         .fails = BY_ZERO_OR_OVERFLOW},
     [PH_OP_AND] = {.value = "(bvand $a $b)"},
     [PH_OP_OR] = {.value = "(bvor $a $b)"},
     [PH_OP_XOR] = {.value = "(bvxor $a $b)"},

@@ -18,6 +18,8 @@ static const ph_meaning unbounded[PH_OP_COUNT] = {
     [PH_OP_SDIV] = {.value = "(truncated $a $b)", .fails = BY_ZERO},
     [PH_OP_SREM] = {.value = "(remainder $a $b)", .fails = BY_ZERO},
     [PH_OP_SMOD] = {.value = "(floored_remainder $a $b)", .fails = BY_ZERO},
+    [PH_OP_FLOOR_DIV] = {.value = "(ite (> $b 0) (div $a $b) (div (- $a) (- $b)))",
+                         .fails = BY_ZERO},
     [PH_OP_EQ] = {.value = "(= $a $b)"},
     [PH_OP_NE] = {.value = "(distinct $a $b)"},
     [PH_OP_SLT] = {.value = "(< $a $b)"},

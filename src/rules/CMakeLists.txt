@@ -3,7 +3,8 @@
 set(loader_sources
     facts.c forms.c lexer.c loader.c parse_expression.c parse_window.c parser.c
     placement.c proof.c record.c syntax.c termination.c type_inference.c)
-set(matcher_sources compute.c fold.c match.c path_facts.c plan.c)
+set(matcher_sources 
+    compute.c compute_constant.c fold.c match.c path_facts.c plan.c window_match.c)
 
 add_executable(pinhole-rule-tables generator/main.c ${loader_sources})
 target_link_libraries(pinhole-rule-tables PRIVATE pinhole_ir pinhole_base)

@@ -154,6 +154,10 @@ bool ph_holds(ph_match *match, unsigned index)
     const ph_rule_node *node = &match->nodes[index];
     if (node->kind == PH_NODE_OPERATION && node->code == PH_OP_AND)
         return ph_holds(match, node->operands[0]) && ph_holds(match, node->operands[1]);
+    if (match->integers) {
+        const ph_value *answer = ph_compute_constant(match, index);
+        return answer && answer->lanes[0];
+    }
     ph_computed truth;
     if (!ph_compute(match, index, &truth))
         return false;

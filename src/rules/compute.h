@@ -26,6 +26,10 @@ ph_value *ph_compute_part(ph_match *match, const ph_rule_node *node);
 /* An integer literal is undefined at a width that it does not fit. */
 bool ph_literal_bits(const ph_rule_node *literal, unsigned width, uint64_t *bits);
 
+/* For a match with `integers`, in place of ph_compute(). These allocate. */
+ph_value *ph_compute_constant(ph_match *match, unsigned index);
+ph_value *ph_literal_constant(ph_module *module, const ph_type *type, const ph_rule_node *literal);
+
 /* Whether a condition is defined and true in every lane. */
 bool ph_holds(ph_match *match, unsigned index);
 

@@ -109,6 +109,15 @@ static void apply(ph_folder *folder, ph_match *match, unsigned *steps_left)
     }
 }
 
+/* The result fails whenever the pattern does, by the rule's proof. */
+static void cover_failures(const ph_match *match)
+{
+    for (unsigned i = 0; i + 1 < match->rule->pattern_end; i++)
+        if (match->nodes[i].kind == PH_NODE_INSTRUCTION && !(match->rule->kept & ph_node_bit(i)) &&
+            match->values[i]->uses == 1 && match->values[i]->block == ph_match_root(match)->block)
+            match->values[i]->flags |= PH_FAILURE_COVERED;
+}
+
 static ph_value *fold_within(ph_folder *folder, ph_value *value, unsigned *steps_left)
 {
     ph_match match;
@@ -118,6 +127,8 @@ static ph_value *fold_within(ph_folder *folder, ph_value *value, unsigned *steps
             break;
         folder->rewrites++;
         --*steps_left;
+        if (match.rule && folder->merges_failures)
+            cover_failures(&match);
         if (!match.rule || next != value)
             return next;
         apply(folder, &match, steps_left);

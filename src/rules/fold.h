@@ -11,6 +11,9 @@ typedef struct {
     /* For each rule of the set. */
     const bool *enabled;
     bool evaluates_constants;
+    /* It does not matter where in a block a failure comes, and no block is left in the middle. The
+     * instructions that a rule matches and does not keep then get PH_FAILURE_COVERED. */
+    bool merges_failures;
     /* Given each instruction that a rule inserts, once it is folded; returns it, or the equal
      * value that it was replaced with. May be null. */
     ph_value *(*admit)(void *user, ph_value *inserted);

@@ -1,11 +1,12 @@
 /* Matches a pattern. Nodes are visited from the root down, so each is bound before its turn. */
 #include "rules/match.h"
 
+#include "ir/big.h"
 #include "ir/constant.h"
 #include "rules/compute.h"
 
-/* The domains that the IR has types for. */
-enum { IR_DOMAINS = PH_DOMAIN_WRAP | PH_DOMAIN_FLOAT | PH_DOMAIN_ANY };
+/* Those that are proven together. */
+enum { ORDINARY_DOMAINS = PH_DOMAIN_WRAP | PH_DOMAIN_FLOAT | PH_DOMAIN_ANY };
 
 static unsigned kind_of(const ph_type *type)
 {
@@ -18,7 +19,7 @@ static unsigned kind_of(const ph_type *type)
     }
 }
 
-static bool is_splat_of(const ph_value *value, const ph_rule_node *literal)
+static bool is_splat_of(ph_module *module, const ph_value *value, const ph_rule_node *literal)
 {
     uint64_t bits;
     if (value->op != PH_OP_CONSTANT || !(kind_of(value->type) & literal->kinds) ||
@@ -27,7 +28,7 @@ static bool is_splat_of(const ph_value *value, const ph_rule_node *literal)
     for (unsigned i = 0; i < value->type->lanes; i++)
         if (value->lanes[i] != bits)
             return false;
-    return true;
+    return !ph_is_big(value->type) || value == ph_literal_constant(module, value->type, literal);
 }
 
 static bool bind_operands(ph_match *match, const ph_rule_node *node, ph_value *value, unsigned swap,
@@ -62,7 +63,7 @@ static bool match_structure(ph_match *match, unsigned swaps)
                 return false;
             swaps >>= node->commutes;
         } else if ((node->kind == PH_NODE_CONSTANT && !ph_is_constant(value)) ||
-                   (node->kind == PH_NODE_LITERAL && !is_splat_of(value, node))) {
+                   (node->kind == PH_NODE_LITERAL && !is_splat_of(match->module, value, node))) {
             return false;
         }
     }
@@ -83,29 +84,71 @@ static bool convert_count(ph_match *match, unsigned index, const ph_type *elemen
     if (!node->is_count || count->op != PH_OP_CONSTANT ||
         (node->kind == PH_NODE_LITERAL && node->code == PH_LITERAL_NEGATIVE))
         return false;
+    if (count->type->integers == PH_TRAPPING || element->integers == PH_TRAPPING ||
+        (ph_is_big(count->type) && !ph_fits_word(count)))
+        return false;
     for (unsigned i = 0; i < count->type->lanes; i++)
-        if (count->lanes[i] >= element->width)
+        if (count->lanes[i] >= ph_bit_width(element))
             return false;
     const ph_type *type = ph_vector_type(match->module, element, count->type->lanes);
     match->values[index] = ph_constant(match->module, type, count->lanes);
     return true;
 }
 
+/* Moving a value is the same in every domain. */
+static bool only_moves_integers(const ph_match *match)
+{
+    for (const ph_rule_node *node = match->nodes; node < match->nodes + match->rule->node_count;
+         node++) {
+        bool is_move =
+            node->kind == PH_NODE_INSTRUCTION &&
+            (node->code == PH_OP_SELECT || node->code == PH_OP_CHOOSE || node->code == PH_OP_COPY);
+        for (unsigned n = 0; n < node->count && !is_move; n++) {
+            unsigned leader = match->nodes[node->operands[n]].element_of;
+            if (leader >= match->rule->pattern_end
+                    ? match->nodes[node->operands[n]].kinds != PH_KIND_BOOL
+                    : match->values[leader]->type->kind != PH_TYPE_BOOL)
+                return false;
+        }
+    }
+    return true;
+}
+
+/* A proof is about one domain at a time, and these have only scalars. */
+static bool suits_special_integers(const ph_match *match)
+{
+    unsigned domain = ph_domain_of(match->integers), domains = match->rule->domains;
+    for (unsigned i = 0; i < match->rule->pattern_end; i++) {
+        const ph_type *type = match->values[i]->type;
+        if (!ph_is_scalar(type) || type->kind == PH_TYPE_FLOAT ||
+            (type->kind == PH_TYPE_INT && ph_domain_of(type) != domain))
+            return false;
+    }
+    return domains & domain ||
+           (domains & PH_DOMAIN_ANY && (domain == PH_DOMAIN_WRAP || only_moves_integers(match)));
+}
+
 static bool match_types(ph_match *match)
 {
-    unsigned allowed = ph_domain_kinds(match->rule->domains & IR_DOMAINS);
+    unsigned kinds = 0;
+    match->integers = NULL;
     for (unsigned i = match->rule->pattern_end; i--;) {
         const ph_rule_node *node = &match->nodes[i];
         const ph_type *type = match->values[i]->type;
         unsigned lanes =
             node->lanes_of == PH_NO_NODE ? 1 : match->values[node->lanes_of]->type->lanes;
-        if (type->lanes != lanes || !(kind_of(type) & node->kinds & allowed))
+        if (type->lanes != lanes || !(kind_of(type) & node->kinds))
             return false;
         const ph_type *element = element_type(match->values[node->element_of]->type);
         if (!ph_same_shape(element_type(type), element) && !convert_count(match, i, element))
             return false;
+        kinds |= kind_of(type);
+        if (match->values[i]->type->integers != PH_WRAPPING)
+            match->integers = match->values[i]->type;
     }
-    return true;
+    if (match->integers)
+        return suits_special_integers(match);
+    return !(kinds & ~ph_domain_kinds(match->rule->domains & ORDINARY_DOMAINS));
 }
 
 static ph_flags combine_flags(const ph_match *match)
@@ -133,9 +176,21 @@ static bool has_permissions(ph_match *match)
     return !match->missing_permissions;
 }
 
+static bool is_proven_for_special_integers(ph_match *match)
+{
+    ph_proof_status status = match->rule->proof.status;
+    if (match->integers->integers != PH_WIDE || status != PH_PROOF_SOME_WIDTHS)
+        return status != PH_PROOF_NONE;
+    match->refusal = PH_REFUSED_WIDTH;
+    match->unproven_width = match->integers->bits;
+    return false;
+}
+
 static bool has_proven_widths(ph_match *match)
 {
     const ph_proof *proof = &match->rule->proof;
+    if (match->integers)
+        return is_proven_for_special_integers(match);
     if (proof->int_widths == UINT64_MAX && proof->float_widths == PH_ALL_FLOAT_WIDTHS)
         return true;
     if (proof->status == PH_PROOF_NONE)

@@ -15,6 +15,8 @@ typedef struct {
     const ph_rule_node *nodes;
     /* What a new instruction may have, given all that was matched. */
     ph_flags flags;
+    /* One of the types that it matched, if any is an integer that is not PH_WRAPPING. */
+    const ph_type *integers;
     /* Set by each ph_match_form(). The other two are valid for their own refusal only. */
     ph_refusal refusal;
     ph_flags missing_permissions;

@@ -53,6 +53,8 @@ static ph_value *make_constant(ph_match *match, const ph_rule_node *node)
     if (match->nodes[expression].kind == PH_NODE_CONSTANT &&
         match->values[expression]->op != PH_OP_CONSTANT)
         return match->values[expression];
+    if (match->integers)
+        return ph_compute_constant(match, expression);
     ph_computed computed;
     if (!ph_compute(match, expression, &computed))
         return NULL;

@@ -145,6 +145,14 @@ static inline uint64_t ph_node_bit(unsigned node)
     return (uint64_t)1 << node % PH_MAX_RULE_NODES;
 }
 
+/* Of an integer type. */
+static inline unsigned ph_domain_of(const ph_type *type)
+{
+    if (type->integers == PH_TRAPPING)
+        return PH_DOMAIN_TRAP;
+    return type->integers == PH_UNBOUNDED ? PH_DOMAIN_INT : PH_DOMAIN_WRAP;
+}
+
 /* The kinds of value that a rule for these domains may match. */
 static inline unsigned ph_domain_kinds(unsigned domains)
 {

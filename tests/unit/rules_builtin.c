@@ -2,6 +2,7 @@
 #include "rules_instance.h"
 
 #include "ir/evaluate.h"
+#include "rules/window.h"
 
 enum { MOST_INSTANCES = 20000, ENOUGH_FIRINGS = 100, INPUTS = 12, MOST_VALUES = 128 };
 
@@ -77,6 +78,9 @@ static bool sides_agree(instance *made, ph_value *before, ph_value *after, unsig
     for (unsigned i = 0; i < INPUTS; i++) {
         evaluation run = {.made = made};
         const ph_value *expected = evaluate(&run, before);
+        bool failure_counts = made->integers && made->integers->integers != PH_WIDE;
+        if (!expected && failure_counts && evaluate(&run, after))
+            return false;
         if (!expected || run.is_excused)
             continue;
         const ph_value *actual = evaluate(&run, after);
@@ -108,8 +112,18 @@ static verdict try_instances(instance *made, ph_folder *folder)
     return compared ? HOLDS : NEVER_FIRES;
 }
 
+static const ph_type *type_of(ph_module *module, ph_integers integers)
+{
+    switch (integers) {
+    case PH_TRAPPING: return ph_trap_type(module);
+    case PH_UNBOUNDED: return ph_unbounded_type(module);
+    case PH_WIDE: return ph_wrapping_type(module, 100);
+    default: return NULL;
+    }
+}
+
 /* Each rule has its own memory and its own random numbers, so adding one disturbs no other. */
-static verdict judge(const ph_rule_set *set, uint32_t index)
+static verdict judge(const ph_rule_set *set, uint32_t index, ph_integers integers)
 {
     const ph_rule *rule = &set->rules[index];
     fixture test = {0};
@@ -121,6 +135,7 @@ static verdict judge(const ph_rule_set *set, uint32_t index)
                      .rule = rule,
                      .nodes = set->nodes + rule->first_node};
     made.module->can_choose_aggregates = true;
+    made.integers = type_of(made.module, integers);
     make_aggregates(&made);
     bool *enabled = rule_switches(made.module, set, false);
     enabled[index] = true;
@@ -129,18 +144,52 @@ static verdict judge(const ph_rule_set *set, uint32_t index)
     return result;
 }
 
+static bool is_for(const ph_rule *rule, ph_integers integers)
+{
+    switch (integers) {
+    case PH_TRAPPING: return rule->domains & PH_DOMAIN_TRAP;
+    case PH_UNBOUNDED: return rule->domains & PH_DOMAIN_INT;
+    case PH_WIDE:
+        return rule->domains & PH_DOMAIN_WRAP && rule->proof.status == PH_PROOF_ALL_WIDTHS;
+    default: return rule->domains & ~(unsigned)(PH_DOMAIN_TRAP | PH_DOMAIN_INT);
+    }
+}
+
+/* A rule between two widths, or one about known bits, cannot fire where all are wide. */
 static void every_rule_fires_and_holds(void **state)
 {
+    static const char *const names[] = {"", " for trap", " for int", " at 100 bits"};
     (void)state;
-    unsigned failures = 0;
+    unsigned failures = 0, wide_rules = 0;
     for (uint32_t i = 0; i < ph_builtin_rules.rule_count; i++) {
-        verdict result = judge(&ph_builtin_rules, i);
-        if (result != HOLDS)
-            print_error("%s %s\n", ph_builtin_rules.rules[i].name,
-                        result == NEVER_FIRES ? "never fires" : "changes a value");
-        failures += result != HOLDS;
+        const ph_rule *rule = &ph_builtin_rules.rules[i];
+        for (ph_integers integers = PH_WRAPPING; integers <= PH_WIDE; integers++) {
+            if (ph_is_window_rule(rule) || !is_for(rule, integers))
+                continue;
+            verdict result = judge(&ph_builtin_rules, i, integers);
+            wide_rules += integers == PH_WIDE && result == HOLDS;
+            if (result == HOLDS || (integers == PH_WIDE && result == NEVER_FIRES))
+                continue;
+            print_error("%s %s%s\n", rule->name,
+                        result == NEVER_FIRES ? "never fires" : "changes a value", names[integers]);
+            failures++;
+        }
     }
     assert_int_equal(failures, 0);
+    assert_in_range(wide_rules, 150, ph_builtin_rules.rule_count);
+}
+
+static void lost_and_added_failures_are_caught(void **state)
+{
+    const ph_rule_set *set = load(*state, NULL,
+                                  "a: sub(add(x, y), y) => x for trap\n"
+                                  "b: add(sub(x, #a), #b) => add(x, #(b - a)) for trap\n"
+                                  "c: floor_div(x, x) => 1 for int\n");
+    assert_int_equal(judge(set, 0, PH_TRAPPING), CHANGES_A_VALUE);
+    assert_int_equal(judge(set, 1, PH_TRAPPING), CHANGES_A_VALUE);
+    assert_int_equal(judge(set, 2, PH_UNBOUNDED), CHANGES_A_VALUE);
+    assert_int_equal(judge(set, 0, PH_UNBOUNDED), NEVER_FIRES);
+    assert_int_equal(judge(set, 0, PH_WRAPPING), NEVER_FIRES);
 }
 
 static void wrong_rules_are_caught(void **state)
@@ -161,7 +210,7 @@ static void wrong_rules_are_caught(void **state)
              "l: extract(insert(v, e, p), q) => extract(v, q) if !prefix(p, q)\n"
              "m: insert(insert(v, d, p), e, q) => insert(v, e, q) if prefix(p, q)\n");
     for (uint32_t i = 0; i < set->rule_count; i++)
-        if (judge(set, i) != CHANGES_A_VALUE)
+        if (judge(set, i, PH_WRAPPING) != CHANGES_A_VALUE)
             fail_msg("not caught: %s", set->rules[i].text);
 }
 
@@ -170,6 +219,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(every_rule_fires_and_holds),
         TEST(wrong_rules_are_caught),
+        TEST(lost_and_added_failures_are_caught),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

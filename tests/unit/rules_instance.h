@@ -4,6 +4,7 @@
 
 #include "rules_fixture.h"
 
+#include "ir/big.h"
 #include "ir/constant.h"
 #include "ir/float_bits.h"
 #include "ir/typing.h"
@@ -25,6 +26,8 @@ typedef struct {
     const ph_rule *rule;
     const ph_rule_node *nodes;
     const ph_type *aggregates[1 + 2 * TWINS];
+    /* If not null, every integer has this type, and there are no vectors. */
+    const ph_type *integers;
     class_types classes;
     ph_value *values[PH_MAX_RULE_NODES];
     /* Guards often want constants to be related, so each may be made from an earlier one. */
@@ -67,6 +70,8 @@ static inline void make_aggregates(instance *made)
 static inline const ph_type *random_element(instance *made, unsigned kinds)
 {
     fixture *test = made->test;
+    if (made->integers && kinds & PH_KIND_INT)
+        return made->integers;
     if (kinds & PH_KIND_OTHER && !one_in(made, 3))
         return one_in(made, 2) ? made->aggregates[random_below(test, PH_COUNT_OF(made->aggregates))]
                                : float_type(made->module, 1);
@@ -89,7 +94,7 @@ static inline const ph_type *choose_type(instance *made, class_types *classes, u
     const ph_type **element = &classes->elements[node->element_of];
     if (!*element)
         *element = random_element(made, node->kinds);
-    if (node->lanes_of == PH_NO_NODE || !ph_is_numeric(*element))
+    if (made->integers || node->lanes_of == PH_NO_NODE || !ph_is_numeric(*element))
         return *element;
     uint8_t *lanes = &classes->lanes[node->lanes_of];
     if (!*lanes)
@@ -122,6 +127,14 @@ static inline uint64_t random_integer(instance *made, unsigned width)
     return made->last_lane;
 }
 
+static inline ph_value *random_big(instance *made, const ph_type *type)
+{
+    mp_limb_t limbs[] = {random_lane(made->test, 64), random_lane(made->test, 64)};
+    mpz_t view;
+    return ph_integer_constant(made->module, type,
+                               mpz_roinit_n(view, limbs, one_in(made, 2) ? 2 : -2));
+}
+
 static inline ph_value *random_constant(instance *made, const ph_type *type)
 {
     if (ph_is_aggregate(type)) {
@@ -129,6 +142,8 @@ static inline ph_value *random_constant(instance *made, const ph_type *type)
         parts[1] = random_constant(made, ph_part_type(type, 1));
         return ph_aggregate(made->module, type, parts);
     }
+    if (ph_is_big(type) && one_in(made, 4))
+        return random_big(made, type);
     uint64_t lanes[PH_MAX_LANES] = {0};
     bool is_splat = one_in(made, 2);
     for (unsigned i = 0; i < type->lanes; i++)

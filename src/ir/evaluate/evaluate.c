@@ -63,6 +63,11 @@ bool ph_evaluate_lane(ph_op op, const ph_lane *lane, uint64_t *result)
 static ph_value *evaluate_lanewise(ph_module *module, const ph_value *value)
 {
     ph_lane lane = {.flags = value->flags, .result_width = value->type->width};
+    if (ph_is_big(value->type) || ph_is_big(value->operands[0]->type) ||
+        ph_is_big(value->operands[value->count - 1]->type))
+        return ph_evaluate_big(module, value);
+    if (value->type->integers == PH_TRAPPING && value->op != PH_OP_SHL)
+        lane.flags |= PH_NO_UNSIGNED_WRAP;
     uint64_t results[PH_MAX_LANES];
     for (unsigned n = 0; n < value->type->lanes; n++) {
         /* Splats are common, and some functions are slow. */

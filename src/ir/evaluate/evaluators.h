@@ -11,6 +11,7 @@ bool ph_evaluate_float_lane(ph_op op, const ph_lane *lane, uint64_t *result);
 
 typedef ph_value *ph_evaluator(ph_module *module, const ph_value *value);
 
+ph_evaluator ph_evaluate_big;
 ph_evaluator ph_evaluate_move;
 ph_evaluator ph_evaluate_reduction;
 ph_evaluator ph_evaluate_integer_pair;

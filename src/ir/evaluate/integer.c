@@ -40,10 +40,11 @@ static bool divide(ph_op op, uint64_t a, uint64_t b, unsigned width, uint64_t *r
     if (b == 0)
         return false;
     uint64_t sign = (uint64_t)1 << (width - 1);
-    if (op == PH_OP_SDIV) {
+    if (op == PH_OP_SDIV || op == PH_OP_FLOOR_DIV) {
         if (a == sign && b == ph_width_mask(width))
             return false;
-        *result = (uint64_t)(ph_sign_extend(a, width) / ph_sign_extend(b, width));
+        int64_t x = ph_sign_extend(a, width), y = ph_sign_extend(b, width);
+        *result = (uint64_t)(x / y - (op == PH_OP_FLOOR_DIV && x % y && (x < 0) != (y < 0)));
         return true;
     }
     *result = op == PH_OP_UDIV ? a / b : a % b;
@@ -166,7 +167,8 @@ bool ph_evaluate_integer_lane(ph_op op, const ph_lane *lane, uint64_t *result)
     case PH_OP_SDIV:
     case PH_OP_UREM:
     case PH_OP_SREM:
-    case PH_OP_SMOD: return divide(op, a, lane->bits[1], width, result);
+    case PH_OP_SMOD:
+    case PH_OP_FLOOR_DIV: return divide(op, a, lane->bits[1], width, result);
     case PH_OP_SHL:
     case PH_OP_LSHR:
     case PH_OP_ASHR: return shift(op, lane, result);

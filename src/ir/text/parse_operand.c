@@ -1,6 +1,7 @@
 /* The pieces of an instruction: types, operators, modifiers and operands. */
 #include "ir/text/parser.h"
 
+#include "ir/big.h"
 #include "ir/constant.h"
 #include "ir/float_bits.h"
 #include "ir/typing.h"
@@ -26,6 +27,8 @@ static const ph_type *scalar_type(ph_module *module, const char *word, size_t le
         return NULL;
     if ((word[0] == 'i' || word[0] == 's') && width >= 1 && width <= 64)
         return ph_scalar_type(module, PH_TYPE_INT, (unsigned)width, word[0] == 's');
+    if (word[0] == 'i' && width > 64 && width <= PH_MOST_INTEGER_BITS)
+        return ph_wrapping_type(module, (uint32_t)width);
     if (word[0] == 'f' && (width == 16 || width == 32 || width == 64))
         return ph_scalar_type(module, PH_TYPE_FLOAT, (unsigned)width, false);
     return NULL;
@@ -39,7 +42,8 @@ static const ph_type *numeric_type(ph_module *module, const char *word, size_t l
     size_t before = (size_t)(times - word);
     const ph_type *element = scalar_type(module, word, before);
     uint64_t lanes = 0;
-    if (!element || !ph_read_unsigned(times + 1, length - before - 1, &lanes) || lanes < 2 ||
+    if (!element || ph_is_big(element) ||
+        !ph_read_unsigned(times + 1, length - before - 1, &lanes) || lanes < 2 ||
         lanes > PH_MAX_LANES)
         return NULL;
     return ph_vector_type(module, element, (unsigned)lanes);
@@ -54,6 +58,10 @@ const ph_type *ph_parse_type(ph_ir_parser *parser)
         return parser->module->void_type;
     if (ph_scan_if_word(scanner, "path"))
         return parser->module->path_type;
+    if (ph_scan_if_word(scanner, "trap"))
+        return ph_trap_type(parser->module);
+    if (ph_scan_if_word(scanner, "int"))
+        return ph_unbounded_type(parser->module);
     const ph_type *type = numeric_type(parser->module, scanner->next.bytes, scanner->next.length);
     if (!type)
         ph_scan_fail(scanner, "a type");
@@ -136,9 +144,38 @@ static uint64_t parse_lane(ph_scanner *scanner, const ph_type *type)
     return bits;
 }
 
+/* Past a word, only in hexadecimal. */
+static ph_value *parse_big(ph_ir_parser *parser, const ph_type *type)
+{
+    enum { WORD_DIGITS = 16 };
+    ph_ir_token token = parser->scanner.next;
+    bool is_negative = token.kind == PH_IR_WORD && token.bytes[0] == '-';
+    const char *digits = token.bytes + is_negative;
+    size_t length = token.length - is_negative;
+    mp_limb_t *limbs = PH_NEW_ARRAY(&parser->module->arena, mp_limb_t, length / WORD_DIGITS + 1);
+    mp_size_t count = 0;
+    uint64_t limb = 0;
+    bool is_valid = token.kind == PH_IR_WORD;
+    for (; is_valid && length > 2 + WORD_DIGITS && digits[1] == 'x'; length -= WORD_DIGITS) {
+        char word[2 + WORD_DIGITS] = "0x";
+        memcpy(word + 2, digits + length - WORD_DIGITS, WORD_DIGITS);
+        is_valid = ph_read_unsigned(word, sizeof word, &limb);
+        limbs[count++] = limb;
+    }
+    if (!is_valid || !ph_read_unsigned(digits, length, &limb))
+        ph_scan_fail(&parser->scanner, "an integer");
+    limbs[count++] = limb;
+    ph_scan_token(&parser->scanner);
+    mpz_t view;
+    return ph_integer_constant(parser->module, type,
+                               mpz_roinit_n(view, limbs, is_negative ? -count : count));
+}
+
 static ph_value *parse_lanes(ph_ir_parser *parser, const ph_type *type)
 {
     ph_scanner *scanner = &parser->scanner;
+    if (ph_is_big(type))
+        return parse_big(parser, type);
     if (!ph_scan_if(scanner, '<'))
         return ph_splat(parser->module, type, parse_lane(scanner, type));
     uint64_t lanes[PH_MAX_LANES];

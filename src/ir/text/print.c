@@ -1,5 +1,6 @@
 #include "ir/text/print.h"
 
+#include "ir/big.h"
 #include "ir/constant.h"
 #include "ir/float_bits.h"
 #include "ir/text/numbering.h"
@@ -52,7 +53,12 @@ static void put_type(printer *out, const ph_type *type)
     case PH_TYPE_VOID: PUT(out, "void"); break;
     case PH_TYPE_PATH: PUT(out, "path"); break;
     case PH_TYPE_BOOL: PUT(out, "bool"); break;
-    case PH_TYPE_INT: PUT(out, "%c%d", type->is_signed ? 's' : 'i', type->width); break;
+    case PH_TYPE_INT:
+        if (type->integers == PH_TRAPPING || type->integers == PH_UNBOUNDED)
+            PUT(out, "%s", type->integers == PH_TRAPPING ? "trap" : "int");
+        else
+            PUT(out, "%c%" PRIu32, type->is_signed ? 's' : 'i', ph_bit_width(type));
+        break;
     case PH_TYPE_FLOAT: PUT(out, "f%d", type->width); break;
     default: put_name(out, "$", &out->names.types, type); return;
     }
@@ -119,9 +125,27 @@ static void put_lane(printer *out, const ph_type *type, uint64_t bits)
         PUT(out, "0x%" PRIx64, bits);
 }
 
+static void put_big(printer *out, const ph_value *constant)
+{
+    mpz_t view;
+    mpz_srcptr number = ph_integer_of(view, constant);
+    mp_size_t top = (mp_size_t)mpz_size(number) - 1;
+    if (mpz_cmpabs_ui(number, LARGEST_DECIMAL) <= 0) {
+        PUT(out, "%ld", mpz_get_si(number));
+        return;
+    }
+    PUT(out, "%s0x", mpz_sgn(number) < 0 ? "-" : "");
+    for (mp_size_t i = top; i >= 0; i--)
+        PUT(out, "%0*" PRIx64, i == top ? 1 : 16, (uint64_t)mpz_getlimbn(number, i));
+}
+
 static void put_lanes(printer *out, const ph_value *constant)
 {
     const ph_type *type = constant->type;
+    if (ph_is_big(type)) {
+        put_big(out, constant);
+        return;
+    }
     if (!memcmp(constant->lanes, constant->lanes + 1, (type->lanes - 1U) * sizeof(uint64_t))) {
         put_lane(out, type, constant->lanes[0]);
         return;

@@ -27,6 +27,7 @@ const ph_spelling ph_flag_words[] = {
     {"writes", PH_WRITES},
     {"effect", PH_EFFECT},
     {"block_bound", PH_BLOCK_BOUND},
+    {"failure_covered", PH_FAILURE_COVERED},
     {NULL, 0},
 };
 
