@@ -12,11 +12,14 @@ endfunction()
 
 find_dependency(mpfr mpfr.h libmpfr-dev)
 find_dependency(gmp gmp.h libgmp-dev)
+find_dependency(nettle nettle/sha2.h nettle-dev)
+find_dependency(hogweed nettle/eddsa.h nettle-dev)
 find_dependency(jansson jansson.h libjansson-dev)
 
 set(kind LIBRARY)
 set(PINHOLE_STATIC_OPTION "")
-if(PINHOLE_STATIC AND mpfr_ARCHIVE AND gmp_ARCHIVE AND jansson_ARCHIVE)
+if(PINHOLE_STATIC AND mpfr_ARCHIVE AND gmp_ARCHIVE AND jansson_ARCHIVE AND nettle_ARCHIVE
+   AND hogweed_ARCHIVE)
     set(kind ARCHIVE)
     # The sanitizers need the dynamic loader.
     if(NOT CMAKE_C_FLAGS MATCHES "-fsanitize")
@@ -27,5 +30,6 @@ if(PINHOLE_STATIC AND mpfr_ARCHIVE AND gmp_ARCHIVE AND jansson_ARCHIVE)
         endif()
     endif()
 endif()
-set(PINHOLE_MATH_LIBRARIES "${mpfr_${kind}}" "${gmp_${kind}}" m)
+set(PINHOLE_MATH_LIBRARIES "${hogweed_${kind}}" "${nettle_${kind}}" "${mpfr_${kind}}"
+                           "${gmp_${kind}}" m)
 set(PINHOLE_JSON_LIBRARIES "${jansson_${kind}}")

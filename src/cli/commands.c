@@ -1,9 +1,11 @@
 #include "cli/commands.h"
 
 #include "cli/job.h"
+#include "cli/teal/commands.h"
 
 static const cli_family families[] = {
     {.family = "spirv"},
+    {.family = "teal", .compile = cli_teal_compile},
 };
 
 static cli_family family_of(const ph_target *target)

@@ -3,9 +3,11 @@
 #include <strings.h>
 
 extern const ph_target ph_spirv_target;
+extern const ph_target ph_teal_target;
 
 const ph_target *const ph_targets[] = {
     &ph_spirv_target,
+    &ph_teal_target,
     NULL,
 };
 

@@ -27,7 +27,8 @@ uint32_t teal_measure(const teal_program *program);
 
 /* Makes every constant of the type a TEAL_INT or TEAL_BYTE, splitting pushints or pushbytess, and
  * drops its block. Returns false and changes nothing if some intc or bytec might find another
- * block in force, or none, or no such entry. */
+ * block in force, or none, or no such entry; or if `addr` names a template, which no block or push
+ * can then hold. */
 bool teal_unpool_constants(teal_program *program, teal_type type);
 
 #endif

@@ -16,6 +16,38 @@ static inline ph_bytes teal_text_bytes(const char *text)
     return (ph_bytes){text, strlen(text)};
 }
 
+static inline ph_bytes teal_slice(ph_bytes bytes, size_t start, size_t end)
+{
+    return (ph_bytes){start ? (const char *)bytes.data + start : bytes.data, end - start};
+}
+
+static inline uint8_t teal_byte_at(ph_bytes bytes, size_t index)
+{
+    return ((const uint8_t *)bytes.data)[index];
+}
+
+static inline bool teal_starts_with(ph_bytes bytes, const char *prefix)
+{
+    size_t length = strlen(prefix);
+    return bytes.size >= length &&
+           teal_same_bytes(teal_slice(bytes, 0, length), teal_text_bytes(prefix));
+}
+
+static inline bool teal_is_blank(uint8_t character)
+{
+    return character == ' ' || character == '\t';
+}
+
+static inline ph_bytes teal_trim(ph_bytes text)
+{
+    size_t start = 0, end = text.size;
+    while (start < end && teal_is_blank(teal_byte_at(text, start)))
+        start++;
+    while (start < end && teal_is_blank(teal_byte_at(text, end - 1)))
+        end--;
+    return teal_slice(text, start, end);
+}
+
 static inline uint64_t teal_hash_bytes(uint64_t hash, ph_bytes bytes)
 {
     const uint8_t *data = bytes.data;

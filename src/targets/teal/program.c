@@ -26,7 +26,8 @@ teal_slot teal_new_slot(teal_program *program, const char *name)
 
 static bool is_same(const teal_constant *known, teal_constant wanted, bool is_template)
 {
-    if (known->type != wanted.type || (known->template_name != NULL) != is_template)
+    if (known->type != wanted.type || known->is_address != wanted.is_address ||
+        (known->template_name != NULL) != is_template)
         return false;
     ph_bytes bytes = known->bytes;
     if (is_template)
@@ -66,4 +67,10 @@ const teal_constant *teal_template(teal_program *program, teal_type type, const 
                                    size_t length)
 {
     return intern(program, (teal_constant){.type = type, .bytes = {name, length}}, true);
+}
+
+const teal_constant *teal_address_template(teal_program *program, const char *name, size_t length)
+{
+    teal_constant wanted = {.type = TEAL_BYTES, .is_address = true, .bytes = {name, length}};
+    return intern(program, wanted, true);
 }

@@ -19,6 +19,8 @@ typedef struct {
     uint32_t index;
     /* If not null, the value is unknown: `number` is 0 and `bytes` is empty, for sizing only. */
     const char *template_name;
+    /* A template that will be replaced by an address, which only `addr` can read. */
+    bool is_address;
     uint64_t number;
     ph_bytes bytes;
 } teal_constant;
@@ -103,10 +105,11 @@ teal_label teal_new_label(teal_program *program, const char *name);
 teal_slot teal_new_slot(teal_program *program, const char *name);
 
 const teal_constant *teal_uint(teal_program *program, uint64_t number);
-/* These two copy what they are given. */
+/* These copy what they are given. */
 const teal_constant *teal_bytes(teal_program *program, const void *bytes, size_t size);
 const teal_constant *teal_template(teal_program *program, teal_type type, const char *name,
                                    size_t length);
+const teal_constant *teal_address_template(teal_program *program, const char *name, size_t length);
 
 static inline bool teal_has_op(const teal_program *program, teal_op op)
 {
@@ -121,6 +124,11 @@ static inline bool teal_slot_set_has(const teal_slot_set *set, teal_slot slot)
 static inline void teal_slot_set_add(teal_slot_set *set, teal_slot slot)
 {
     set->bits[slot / 64] |= (uint64_t)1 << slot % 64;
+}
+
+static inline bool teal_slot_set_is_full(const teal_slot_set *set)
+{
+    return (set->bits[0] & set->bits[1] & set->bits[2] & set->bits[3]) == UINT64_MAX;
 }
 
 /* Questions about one instruction. */

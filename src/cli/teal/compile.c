@@ -1,0 +1,23 @@
+/* `pinhole compile`: TEAL to bytecode, as it is written. */
+#include "cli/job.h"
+#include "cli/teal/commands.h"
+#include "targets/teal/assemble.h"
+#include "targets/teal/options.h"
+
+static void compile(cli_job *job, const ph_request *request, void *user)
+{
+    (void)user;
+    teal_options options = teal_options_of(&job->context, request);
+    if (options.templates.policy == TEAL_KEEP_TEMPLATES)
+        options.templates.policy = TEAL_REFUSE_TEMPLATES;
+    teal_program *program = teal_load(&job->context, job->bytes, &options);
+    cli_write_output(job, teal_assemble(program).bytecode);
+}
+
+void cli_teal_compile(cli *c)
+{
+    cli_sole_target(c);
+    if (!c->output)
+        ph_fail(&c->context, PH_NO_POSITION, "no output was given; use -o FILE, or -o -");
+    cli_with_job(c, c->operands.items[0], compile, NULL);
+}

@@ -1,0 +1,155 @@
+#include "targets/teal/options.h"
+
+#include "targets/teal/bytes.h"
+
+const char teal_options_help[] =
+    "  --keep-slots=SLOTS  the scratch slots that other transactions may read: all, none, or a\n"
+    "                      list such as 1,5-7. An application keeps all unless it is told\n"
+    "  --mode=MODE         application or signature, if the opcodes do not show which\n"
+    "  -D TMPL_X=VALUE     fill a template\n"
+    "  --template-defaults fill the other templates with 0 or the empty string\n"
+    "  --template-prefix=P names that start with P are templates too\n"
+    "  --source-map FILE   opt, compile: map new lines and program counters to old, as JSON\n"
+    "  --scenario FILE     run: the group and the ledger, as JSON\n"
+    "  --scenarios=N       compare: how many to try\n"
+    "  --seed=N            compare: try other scenarios\n"
+    "  --check-cost        compare: it is a difference if B approves at a higher cost than A\n";
+
+typedef struct {
+    ph_context *context;
+    const char *const *words;
+    uint32_t count;
+    /* Of the option that has matched. */
+    uint32_t taken;
+    const char *name, *value;
+} parser;
+
+static bool take_switch(parser *p, const char *name)
+{
+    p->taken = strcmp(p->words[0], name) == 0;
+    return p->taken;
+}
+
+/* As --name=VALUE or -NVALUE, or as two words. */
+static bool take_value(parser *p, const char *name)
+{
+    const char *word = p->words[0];
+    size_t length = strlen(name);
+    bool is_long = name[1] == '-';
+    if (strncmp(word, name, length) != 0 || (is_long && word[length] && word[length] != '='))
+        return false;
+    p->name = name;
+    p->taken = word[length] ? 1 : 2;
+    p->value = word[length] ? word + length + is_long : p->count > 1 ? p->words[1] : "";
+    if (!*p->value)
+        ph_fail(p->context, PH_NO_POSITION, "%s needs a value", name);
+    return true;
+}
+
+static _Noreturn void refuse_value(const parser *p, const char *expected)
+{
+    ph_fail(p->context, PH_NO_POSITION, "%s takes %s, not '%s'", p->name, expected, p->value);
+}
+
+static void parse_definition(const parser *p, teal_templates *templates)
+{
+    const char *equals = strchr(p->value, '=');
+    if (!equals || equals == p->value || !equals[1] || strpbrk(p->value, "\r\n"))
+        refuse_value(p, "NAME=VALUE, with the value as TEAL spells it");
+    PH_PUSH(p->context, templates->definitions, p->value);
+}
+
+static teal_mode parse_mode(const parser *p)
+{
+    if (strcmp(p->value, "application") == 0)
+        return TEAL_MODE_APPLICATION;
+    if (strcmp(p->value, "signature") != 0)
+        refuse_value(p, "application or signature");
+    return TEAL_MODE_SIGNATURE;
+}
+
+static void parse_kept_slots(const parser *p, teal_options *options)
+{
+    options->kept_slots = (teal_slot_set){0};
+    options->states_kept_slots = true;
+    if (!teal_parse_slot_set(teal_text_bytes(p->value), &options->kept_slots))
+        refuse_value(p, "all, none, or slots from 0 to 255 such as 1,5-7");
+}
+
+static uint64_t parse_number(const parser *p, uint64_t least)
+{
+    uint64_t number;
+    if (!teal_parse_number(teal_text_bytes(p->value), &number) || number < least)
+        refuse_value(p, least ? "a whole number above 0" : "a whole number");
+    return number;
+}
+
+static uint32_t parse_option(ph_context *context, teal_options *options, const char *const *words,
+                             uint32_t count)
+{
+    parser p = {.context = context, .words = words, .count = count};
+    if (take_value(&p, "--keep-slots"))
+        parse_kept_slots(&p, options);
+    else if (take_value(&p, "--mode"))
+        options->mode = parse_mode(&p);
+    else if (take_value(&p, "-D"))
+        parse_definition(&p, &options->templates);
+    else if (take_switch(&p, "--template-defaults"))
+        options->templates.policy = TEAL_DEFAULT_TEMPLATES;
+    else if (take_value(&p, "--template-prefix"))
+        PH_PUSH(context, options->templates.prefixes, p.value);
+    else if (take_value(&p, "--source-map"))
+        options->source_map_path = p.value;
+    else if (take_value(&p, "--scenario"))
+        options->scenario_path = p.value;
+    else if (take_value(&p, "--scenarios"))
+        options->scenario_count = parse_number(&p, 1);
+    else if (take_value(&p, "--seed"))
+        options->seed = parse_number(&p, 0);
+    else if (take_switch(&p, "--check-cost"))
+        options->checks_cost = true;
+    return p.taken;
+}
+
+uint32_t teal_check_option(ph_context *context, const char *const *words, uint32_t count)
+{
+    teal_options unused = {0};
+    return parse_option(context, &unused, words, count);
+}
+
+teal_options teal_options_of(ph_context *context, const ph_request *request)
+{
+    teal_options options = {0};
+    for (uint32_t at = 0, taken; at < request->option_count; at += taken) {
+        taken = parse_option(context, &options, request->options + at, request->option_count - at);
+        if (!taken)
+            ph_fail(context, PH_NO_POSITION, "TEAL has no option %s", request->options[at]);
+    }
+    return options;
+}
+
+teal_program *teal_load(ph_context *context, ph_bytes source, const teal_options *options)
+{
+    teal_program *program = teal_read(context, source, &options->templates);
+    if (options->mode != TEAL_MODE_EITHER)
+        program->mode = options->mode;
+    if (options->states_kept_slots) {
+        program->kept_slots = options->kept_slots;
+        program->states_kept_slots = true;
+    }
+    if (!program->states_kept_slots && program->mode != TEAL_MODE_SIGNATURE)
+        memset(&program->kept_slots, 0xff, sizeof program->kept_slots);
+    return program;
+}
+
+void teal_check_mode(const teal_program *program)
+{
+    bool is_signature = program->mode == TEAL_MODE_SIGNATURE;
+    for (uint32_t i = 0; i < program->code.count; i++) {
+        const teal_instruction *instruction = &program->code.items[i];
+        if (teal_has_trait(instruction->op, is_signature ? TEAL_TRAIT_APP : TEAL_TRAIT_SIG))
+            ph_fail(program->context, instruction->origin, "%s cannot contain '%s'",
+                    is_signature ? "a logic signature" : "an application",
+                    teal_opcodes[instruction->op].name);
+    }
+}

@@ -1,0 +1,19 @@
+/* A program to TEAL source. */
+#ifndef PH_TARGETS_TEAL_WRITE_H
+#define PH_TARGETS_TEAL_WRITE_H
+
+#include "base/text.h"
+#include "targets/teal/program.h"
+
+typedef struct {
+    ph_text text;
+    /* Of each instruction, from 1. */
+    uint32_t *lines;
+} teal_source;
+
+teal_source teal_write(const teal_program *program);
+
+/* A template's name, or a literal. */
+void teal_append_constant(ph_context *context, ph_text *text, const teal_constant *constant);
+
+#endif
