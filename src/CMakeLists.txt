@@ -1,4 +1,4 @@
-foreach(layer base ir prove passes targets cli)
+foreach(layer base ir prove passes targets driver cli)
     file(GLOB_RECURSE ${layer}_sources CONFIGURE_DEPENDS "${layer}/*.c")
 endforeach()
 set(spirv_opt_sources ${cli_sources})
@@ -10,7 +10,8 @@ add_library(pinhole_ir STATIC ${ir_sources})
 target_link_libraries(pinhole_ir PUBLIC pinhole_base ${PINHOLE_MATH_LIBRARIES})
 
 add_subdirectory(rules)
-set(upper_sources ${PINHOLE_RULES_SOURCES} ${prove_sources} ${passes_sources} ${targets_sources})
+set(upper_sources ${PINHOLE_RULES_SOURCES} ${prove_sources} ${passes_sources} ${targets_sources}
+    ${driver_sources})
 
 add_library(pinhole_core STATIC ${upper_sources})
 add_dependencies(pinhole_core pinhole_rule_tables)

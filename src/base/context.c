@@ -43,15 +43,20 @@ bool ph_try(ph_context *context, void (*body)(void *), void *argument)
     return true;
 }
 
+void ph_report(ph_context *context, ph_severity severity, ph_position position, const char *message)
+{
+    context->error_count += severity == PH_ERROR;
+    if (context->report)
+        context->report(context->report_user, severity, ph_locate(context, position), message);
+}
+
 __attribute__((format(printf, 4, 0))) static void report(ph_context *context, ph_severity severity,
                                                          ph_position position, const char *format,
                                                          va_list arguments)
 {
     char message[MESSAGE_SIZE];
     (void)vsnprintf(message, sizeof message, format, arguments);
-    context->error_count += severity == PH_ERROR;
-    if (context->report)
-        context->report(context->report_user, severity, position, message);
+    ph_report(context, severity, position, message);
 }
 
 #define REPORT(severity)                                                                           \
@@ -120,8 +125,10 @@ void *ph_resize(ph_context *context, void *memory, size_t count, size_t item_siz
     if (!__builtin_mul_overflow(count, item_size, &size) && size < SIZE_MAX / 2)
         allocation =
             realloc(memory ? (ph_allocation *)memory - 1 : NULL, size + sizeof *allocation);
-    if (!allocation)
+    if (!allocation) {
+        context->ran_out_of_memory = true;
         ph_fail(context, PH_NO_POSITION, "out of memory");
+    }
 
     advise_huge_pages(allocation, size);
     if (!memory)

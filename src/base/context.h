@@ -30,9 +30,15 @@ typedef struct {
     jmp_buf *escape;
     ph_reporter *report;
     void *report_user;
+    /* Set by a target while it works on an edited copy of the input: see ph_locate(). */
+    ph_position (*relocate)(void *user, ph_position position);
+    void *relocate_user;
+    /* The file that messages with no position are about, for the reporter. */
+    const char *subject;
     /* The last that was added. */
     struct ph_source *sources;
     uint32_t error_count;
+    bool ran_out_of_memory;
 } ph_context;
 
 void ph_context_init(ph_context *context, ph_reporter *report, void *user);
@@ -51,6 +57,16 @@ _Noreturn void ph_unwind(ph_context *context);
 void ph_warn(ph_context *context, ph_position position, const char *format, ...) PH_PRINTF(3);
 void ph_note(ph_context *context, ph_position position, const char *format, ...) PH_PRINTF(3);
 void ph_remark(ph_context *context, ph_position position, const char *format, ...) PH_PRINTF(3);
+
+/* The others cut a message short at 511 bytes. */
+void ph_report(ph_context *context, ph_severity severity, ph_position position,
+               const char *message);
+
+/* The place in the input for one in what the target is working on. Messages go through it. */
+static inline ph_position ph_locate(const ph_context *context, ph_position position)
+{
+    return context->relocate ? context->relocate(context->relocate_user, position) : position;
+}
 
 enum { PH_HUGE_PAGE = 2 << 20 };
 

@@ -11,7 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { LARGEST_INPUT = 1 << 30, READ_STEP = 64 * 1024, TEMPORARY_NAME_TRIES = 100 };
+enum { READ_STEP = 64 * 1024, TEMPORARY_NAME_TRIES = 100 };
 
 typedef struct {
     ph_context *context;
@@ -28,7 +28,7 @@ static void read_to_end(void *argument)
         step = (size_t)status.st_size;
 
     for (;; step = 0) {
-        if (job->contents.count + step > LARGEST_INPUT)
+        if (job->contents.count + step > PH_LARGEST_INPUT)
             ph_fail(job->context, PH_NO_POSITION, "the file is larger than the limit of 1 GiB");
         PH_RESERVE(job->context, job->contents, step + 2);
         ssize_t got = read(job->descriptor, job->contents.items + job->contents.count,

@@ -4,6 +4,8 @@
 
 #include "base/context.h"
 
+enum { PH_LARGEST_INPUT = 1 << 30 };
+
 typedef struct {
     const void *data;
     size_t size;

@@ -23,6 +23,17 @@ ph_source *ph_add_source(ph_context *context, const char *path, ph_bytes bytes)
     return source;
 }
 
+ph_source *ph_copy_source(ph_context *context, const char *path, ph_bytes bytes)
+{
+    if (bytes.size > PH_LARGEST_INPUT)
+        ph_fail(context, PH_NO_POSITION, "the input is larger than the limit of 1 GiB");
+    char *copy = ph_resize(context, NULL, bytes.size + 1, 1);
+    if (bytes.size)
+        memcpy(copy, bytes.data, bytes.size);
+    copy[bytes.size] = '\0';
+    return ph_add_source(context, path, (ph_bytes){copy, bytes.size});
+}
+
 ph_source *ph_read_source(ph_context *context, const char *path, ph_position reason)
 {
     if (reason != PH_NO_POSITION && access(path, R_OK) != 0)

@@ -22,6 +22,8 @@ typedef struct ph_source {
 
 /* The path is copied. The bytes must last as long as the context, and be followed by a NUL. */
 ph_source *ph_add_source(ph_context *context, const char *path, ph_bytes bytes);
+/* The same for bytes that may not last, or have no NUL after them. */
+ph_source *ph_copy_source(ph_context *context, const char *path, ph_bytes bytes);
 /* Reads a file, which --depfile then lists. A failure is reported at `reason`. */
 ph_source *ph_read_source(ph_context *context, const char *path, ph_position reason);
 

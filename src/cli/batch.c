@@ -11,12 +11,14 @@ enum { MOST_THREADS = 64, NANOSECONDS_BETWEEN_REDRAWS = 100 * 1000 * 1000 };
 
 typedef struct {
     bool is_done, worked;
-    char *messages, *json;
+    char *messages, *json, *dependencies;
     size_t message_size;
 } outcome;
 
 typedef struct {
     const cli *c;
+    /* For the first thread alone. */
+    ph_context *context;
     const char *const *outputs;
     const ph_selection *selection;
     bool shows_progress;
@@ -42,6 +44,7 @@ static outcome run(const batch *b, uint32_t index)
         job.messages = stderr;
     result.worked = cli_run_job(&job, b->selection);
     result.json = job.json;
+    result.dependencies = job.dependencies;
     ph_context_release(&job.context);
     if (job.messages != stderr)
         (void)fclose(job.messages);
@@ -106,10 +109,21 @@ static bool can_show_progress(const cli *c)
            !(c->wants_json && isatty(STDOUT_FILENO));
 }
 
+static void write_depfile(void *argument)
+{
+    const batch *b = argument;
+    ph_text rules = {0};
+    for (uint32_t i = 0; i < b->c->operands.count; i++)
+        ph_append(b->context, &rules, "%s", b->outcomes[i].dependencies);
+    b->context->subject = b->c->depfile;
+    ph_write_file(b->context, b->c->depfile, (ph_bytes){rules.items, rules.count});
+}
+
 uint32_t cli_run_batch(cli *c, const char *const *outputs, const ph_selection *selection)
 {
     ph_arena arena = ph_arena_create(&c->context);
     batch b = {.c = c,
+               .context = &c->context,
                .outputs = outputs,
                .selection = selection,
                .shows_progress = can_show_progress(c),
@@ -131,5 +145,10 @@ uint32_t cli_run_batch(cli *c, const char *const *outputs, const ph_selection *s
     erase_progress(&b);
     if (c->wants_json)
         (void)puts("\n]");
+    bool is_written = !c->depfile || b.failures || ph_try(&c->context, write_depfile, &b);
+    for (uint32_t i = 0; i < c->operands.count; i++)
+        free(b.outcomes[i].dependencies);
+    if (!is_written)
+        cli_fail_quietly(c);
     return b.failures;
 }

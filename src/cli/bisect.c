@@ -25,11 +25,6 @@ typedef struct {
     ph_event last;
 } attempt;
 
-static ph_position locate(void *user, ph_position position)
-{
-    return cli_locate(&((attempt *)user)->job, position);
-}
-
 static void remember(void *user, const ph_event *event)
 {
     ((attempt *)user)->last = *event;
@@ -50,7 +45,8 @@ static void write_candidate(void *argument)
 static uint64_t optimize_with(search *s, uint64_t fuel, ph_event *last)
 {
     attempt a = {.s = s, .job = s->source};
-    a.trace = (ph_trace){.fuel = fuel, .locate = locate, .on_rewrite = remember, .user = &a};
+    a.trace =
+        (ph_trace){.context = &a.job.context, .fuel = fuel, .on_rewrite = remember, .user = &a};
     cli_start_job(&a.job);
     bool worked = ph_try(&a.job.context, write_candidate, &a);
     ph_context_release(&a.job.context);
@@ -133,7 +129,7 @@ static bool passes_without(search *s, const ph_event *culprit)
 {
     cli *c = s->c;
     ph_selection asked = s->selection;
-    ph_flag_choices without = ph_copy_choices(&c->choices);
+    ph_flag_choices without = ph_copy_choices(&c->settings.choices);
     ph_choose(&without, ph_event_name(culprit), false);
     s->selection = ph_select(&c->context, &without);
     uint64_t used = 0;
@@ -203,7 +199,7 @@ void cli_bisect(cli *c)
     search s = {.c = c,
                 .source = {.c = c, .input = input, .messages = stderr, .hides_remarks = true},
                 .candidate = c->output,
-                .selection = ph_select(&c->context, &c->choices)};
+                .selection = ph_select(&c->context, &c->settings.choices)};
     cli_start_job(&s.source);
     c->failure_status = CLI_BAD_INPUT;
     bool worked = ph_try(&c->context, bisect, &s);

@@ -2,54 +2,36 @@
 #ifndef PH_CLI_CLI_H
 #define PH_CLI_CLI_H
 
-#include "passes/flags.h"
-#include "targets/target.h"
+#include "driver/options.h"
 
 #include <stdio.h>
 
 enum { CLI_DONE = 0, CLI_BAD_INPUT = 1, CLI_BAD_USAGE = 2 };
 
-/* Which options a command takes. */
-enum { CLI_TAKES_TARGET = 1 << 0, CLI_TAKES_OPTIMIZATION = 1 << 1, CLI_TAKES_JSON = 1 << 2 };
+/* Groups of options, besides the driver's. */
 enum {
-    CLI_TAKES_OUTPUT = 1 << 3, /* -o and -v */
-    CLI_TAKES_BATCH = 1 << 4,
-    CLI_TAKES_REPORTS = 1 << 5,
-    CLI_TAKES_TEST = 1 << 6,
-    CLI_TAKES_TOP = 1 << 7,
-    CLI_TAKES_RULES = 1 << 8,
-    CLI_TAKES_PROOF = 1 << 9,
+    CLI_TAKES_JSON = PH_TAKES_OTHER << 0,
+    CLI_TAKES_OUTPUT = PH_TAKES_OTHER << 1, /* -o and -v */
+    CLI_TAKES_DEPFILE = PH_TAKES_OTHER << 2,
+    CLI_TAKES_BATCH = PH_TAKES_OTHER << 3,
+    CLI_TAKES_TEST = PH_TAKES_OTHER << 4,
+    CLI_TAKES_TOP = PH_TAKES_OTHER << 5,
+    CLI_TAKES_PROOF = PH_TAKES_OTHER << 6,
 };
-
-typedef PH_VECTOR(const char *) cli_words;
-
-/* A number from the command line. */
-typedef struct {
-    bool is_given;
-    uint64_t value;
-} cli_number;
 
 typedef struct {
     ph_context context;
-    /* What messages are about at present. */
-    const char *subject;
     /* What to exit with if something fails now. */
     int failure_status;
 
-    cli_words operands;
-    const char *output;
-    const ph_target *target;
-    cli_words rule_files;
-    bool trusts_rules;
-    ph_flag_choices choices;
-    ph_emit emit;
-    bool wants_json, wants_help;
-    cli_words target_options;
-    const char *output_folder, *test;
-    cli_number threads, fuel, top;
-    bool is_verbose, wants_rewrites, wants_misses, wants_times;
+    ph_settings settings;
+    ph_strings operands;
+    const char *output, *output_folder, *depfile, *test;
+    ph_number threads, top;
+    bool wants_json, wants_help, wants_times, is_verbose;
+    ph_strings printed_passes;
     bool prints_after[PH_PASS_COUNT];
-    cli_words names_to_prove;
+    ph_strings names_to_prove;
     const char *record_path;
     bool sweeps;
 } cli;
@@ -60,22 +42,14 @@ void cli_report(void *user, ph_severity severity, ph_position position, const ch
 /* Prints nothing if the position is in none of the context's sources. */
 void cli_print_excerpt(FILE *stream, ph_context *context, ph_position position);
 
-/* Fails with "unknown WHAT 'NAME'", and suggests `prefix` and `nearest` if there is one. */
-_Noreturn void cli_fail_unknown(cli *c, const char *what, const char *name, const char *prefix,
-                                const char *nearest);
-
 /* Fails with no message, for when the errors have been printed already. */
 _Noreturn void cli_fail_quietly(cli *c);
 
-/* Appends an argument, or the words of the file if it is @FILE. */
-void cli_expand_argument(cli *c, cli_words *words, const char *argument);
-void cli_parse_options(cli *c, const char *const *words, uint32_t count, unsigned takes);
+/* It also loads and proves the rules of --rules. */
+void cli_parse_options(cli *c, ph_strings words, unsigned takes);
 
-/* By ph_emit. */
-extern const char *const cli_emit_names[];
-
-/* The built-in rules and those of `rule_files`, which are proven unless they are trusted. */
-const ph_rule_set *cli_load_rules(cli *c);
+/* Null if the environment names no place for it. */
+const char *cli_proof_cache(cli *c);
 
 extern const char cli_prove_usage[];
 

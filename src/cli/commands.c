@@ -41,7 +41,7 @@ void cli_compare(cli *c)
 
 void cli_show_statistics(cli *c)
 {
-    const ph_target *target = c->target;
+    const ph_target *target = c->settings.target;
     if (!target && c->operands.count)
         target = ph_target_of(c->operands.items[0]);
     cli_command *own = family_of(target).stats;

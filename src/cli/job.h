@@ -13,9 +13,6 @@ typedef struct {
     FILE *messages;
     /* All but errors. */
     bool hides_remarks;
-    /* Not null during cli_locate(). */
-    ph_position *located;
-
     ph_context context;
     /* The file that messages with no position are about at present. */
     const char *subject;
@@ -25,6 +22,8 @@ typedef struct {
     ph_attachments attachments;
     /* With --json: its report, for the caller to free(). Null if memory ran out. */
     char *json;
+    /* In a batch with --depfile: its rule, for the caller to free(). */
+    char *dependencies;
 } cli_job;
 
 /* The job must then stay where it is, until its context is released. */
@@ -47,10 +46,6 @@ bool cli_run_job(cli_job *job, const ph_selection *selection);
 /* Runs `opt` on each operand, and returns how many failed. Messages come in the order of the
  * operands, and so do the items of a JSON array, whatever the number of threads. */
 uint32_t cli_run_batch(cli *c, const char *const *outputs, const ph_selection *selection);
-
-/* The place in the input for one in the module that is being optimized. They differ if the target
- * has edited the input first. */
-ph_position cli_locate(cli_job *job, ph_position position);
 
 /* A file's name, and what follows it in a message, such as ":3:14" or ": word 12". */
 typedef struct {

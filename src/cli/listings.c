@@ -19,12 +19,12 @@ static bool is_wanted(const cli *c, const ph_rule *rule)
 {
     const char *name = c->operands.count ? c->operands.items[0] : NULL;
     return !name || strcmp(rule->name, name) == 0 ||
-           strcmp(c->choices.rule_set->files[rule->file], name) == 0;
+           strcmp(c->settings.choices.rule_set->files[rule->file], name) == 0;
 }
 
 static void check_rule_name(cli *c)
 {
-    const ph_rule_set *set = c->choices.rule_set;
+    const ph_rule_set *set = c->settings.choices.rule_set;
     if (c->operands.count > 1)
         ph_fail(&c->context, PH_NO_POSITION, "'rules' takes one name at most");
     if (c->operands.count == 0)
@@ -36,12 +36,12 @@ static void check_rule_name(cli *c)
         ph_suggestion_offer(&suggestion, set->rules[i].name);
         ph_suggestion_offer(&suggestion, set->files[set->rules[i].file]);
     }
-    cli_fail_unknown(c, "rule", c->operands.items[0], "", suggestion.nearest);
+    ph_fail_unknown(&c->context, "rule", c->operands.items[0], "", suggestion.nearest);
 }
 
 static bool fires_on(const cli *c, const ph_rule *rule, const ph_target *target)
 {
-    const char *family = c->choices.rule_set->families[rule->file];
+    const char *family = c->settings.choices.rule_set->families[rule->file];
     return (!family || strcmp(family, target->family) == 0) &&
            rule->domains & target->vocabulary->domains &&
            (!ph_is_window_rule(rule) || target->vocabulary->uses_windows);
@@ -56,7 +56,7 @@ static json_t *rule_as_json(cli *c, const ph_rule *rule)
         if (fires_on(c, rule, *target))
             cli_json_append(&targets, json_string((*target)->name));
     return json_pack("{sssosIsossssso}", "name", rule->name, "file",
-                     cli_json_text(c->choices.rule_set->files[rule->file]), "line",
+                     cli_json_text(c->settings.choices.rule_set->files[rule->file]), "line",
                      (json_int_t)rule->line, "rule", cli_json_text(rule->text), "status",
                      ph_proof_status_name(rule->proof.status), "proof", proof.items, "targets",
                      targets);
@@ -64,7 +64,7 @@ static json_t *rule_as_json(cli *c, const ph_rule *rule)
 
 static void explain_rule(cli *c, const ph_rule *rule)
 {
-    const char *file = c->choices.rule_set->files[rule->file];
+    const char *file = c->settings.choices.rule_set->files[rule->file];
     ph_text proof = {0}, targets = {0};
     ph_describe_proof(&c->context, &proof, rule);
     for (const ph_target *const *target = ph_targets; *target; target++)
@@ -80,7 +80,7 @@ static void explain_rule(cli *c, const ph_rule *rule)
 
 void cli_list_rules(cli *c)
 {
-    const ph_rule_set *set = c->choices.rule_set;
+    const ph_rule_set *set = c->settings.choices.rule_set;
     check_rule_name(c);
     json_t *list = c->wants_json ? json_array() : NULL;
     const char *heading = NULL;

@@ -31,6 +31,7 @@ static const char usage[] =
     "  --trust-rules       do not prove them, as on a machine with no solver\n"
     "  --target=NAME       the input's language, if its extension does not say\n"
     "  --json              report as JSON, on standard output\n"
+    "  --depfile FILE      list the files that were read, for Make or Ninja\n"
     "  @FILE               read more arguments from FILE\n"
     "\n"
     "seeing what 'opt' does:\n"
@@ -57,21 +58,22 @@ static void print_usage(FILE *stream)
                 stream);
 }
 
-enum { OPTIMIZES = CLI_TAKES_TARGET | CLI_TAKES_OPTIMIZATION | CLI_TAKES_RULES | CLI_TAKES_JSON };
+enum { OPTIMIZES = PH_TAKES_TARGET | PH_TAKES_OPTIMIZATION | PH_TAKES_RULES | CLI_TAKES_JSON };
 
 static const struct {
     const char *name;
     void (*run)(cli *c);
     unsigned takes;
 } commands[] = {
-    {"opt", cli_optimize, OPTIMIZES | CLI_TAKES_OUTPUT | CLI_TAKES_BATCH | CLI_TAKES_REPORTS},
+    {"opt", cli_optimize,
+     OPTIMIZES | CLI_TAKES_OUTPUT | CLI_TAKES_DEPFILE | CLI_TAKES_BATCH | PH_TAKES_TRACE},
     {"bisect", cli_bisect, OPTIMIZES | CLI_TAKES_OUTPUT | CLI_TAKES_TEST},
     {"stats", cli_show_statistics, OPTIMIZES | CLI_TAKES_TOP},
-    {"check", cli_check, CLI_TAKES_TARGET},
+    {"check", cli_check, PH_TAKES_TARGET},
     {"run", cli_run, OPTIMIZES},
-    {"compile", cli_compile, OPTIMIZES | CLI_TAKES_OUTPUT},
-    {"compare", cli_compare, CLI_TAKES_TARGET | CLI_TAKES_JSON},
-    {"rules", cli_list_rules, CLI_TAKES_JSON | CLI_TAKES_RULES},
+    {"compile", cli_compile, OPTIMIZES | CLI_TAKES_OUTPUT | CLI_TAKES_DEPFILE},
+    {"compare", cli_compare, PH_TAKES_TARGET | CLI_TAKES_JSON},
+    {"rules", cli_list_rules, CLI_TAKES_JSON | PH_TAKES_RULES},
     {"prove", cli_prove, CLI_TAKES_JSON | CLI_TAKES_PROOF},
     {"passes", cli_list_passes, CLI_TAKES_JSON},
 };
@@ -81,14 +83,14 @@ typedef struct {
     char **arguments;
 } invocation;
 
-static void run_command(cli *c, cli_words words)
+static void run_command(cli *c, ph_strings words)
 {
     ph_suggestion suggestion = ph_suggest_for(words.items[0]);
     for (size_t i = 0; i < PH_COUNT_OF(commands); i++) {
         ph_suggestion_offer(&suggestion, commands[i].name);
         if (strcmp(commands[i].name, words.items[0]) != 0)
             continue;
-        cli_parse_options(c, words.items + 1, words.count - 1, commands[i].takes);
+        cli_parse_options(c, (ph_strings){words.items + 1, words.count - 1, 0}, commands[i].takes);
         if (!c->wants_help)
             commands[i].run(c);
         else if (commands[i].takes & CLI_TAKES_PROOF)
@@ -97,16 +99,16 @@ static void run_command(cli *c, cli_words words)
             print_usage(stdout);
         return;
     }
-    cli_fail_unknown(c, "command", words.items[0], "", suggestion.nearest);
+    ph_fail_unknown(&c->context, "command", words.items[0], "", suggestion.nearest);
 }
 
 static void run(void *argument)
 {
     invocation *call = argument;
     cli *c = &call->state;
-    cli_words words = {0};
+    ph_strings words = {0};
     for (char **at = call->arguments; *at; at++)
-        cli_expand_argument(c, &words, *at);
+        ph_expand_argument(&c->context, &c->settings, &words, *at);
     if (words.count == 0) {
         print_usage(stderr);
         ph_fail(&c->context, PH_NO_POSITION, "no command was given");
@@ -121,7 +123,7 @@ static void run(void *argument)
     else
         run_command(c, words);
 
-    c->subject = "pinhole";
+    c->context.subject = "pinhole";
     c->failure_status = CLI_BAD_INPUT;
     if (fflush(stdout) != 0 || ferror(stdout))
         ph_fail(&c->context, PH_NO_POSITION, "cannot write to standard output: %s",
@@ -135,9 +137,10 @@ int main(int count, char **arguments)
     (void)signal(SIGPIPE, SIG_IGN);
     (void)signal(SIGXFSZ, SIG_IGN);
 
-    invocation call = {.state = {.subject = "pinhole", .failure_status = CLI_BAD_USAGE},
+    invocation call = {.state = {.failure_status = CLI_BAD_USAGE},
                        .arguments = arguments + (count > 0)};
     ph_context_init(&call.state.context, cli_report, &call.state);
+    call.state.context.subject = "pinhole";
     int status = ph_try(&call.state.context, run, &call) ? CLI_DONE : call.state.failure_status;
 #ifdef PH_CHECKED
     ph_context_release(&call.state.context);

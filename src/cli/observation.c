@@ -4,20 +4,15 @@
 
 #include <inttypes.h>
 
-static ph_position locate(void *user, ph_position position)
-{
-    return cli_locate(((cli_observation *)user)->job, position);
-}
-
 static void on_rewrite(void *user, const ph_event *event)
 {
     cli_observation *o = user;
     cli_job *job = o->job;
     if (job->c->is_verbose)
         ph_tally_add(&o->firings, ph_event_name(event), 0);
-    if (job->c->wants_rewrites && job->c->wants_json) {
+    if (job->c->settings.wants_rewrites && job->c->wants_json) {
         PH_PUSH(&job->context, o->rewrites, *event);
-    } else if (job->c->wants_rewrites) {
+    } else if (job->c->settings.wants_rewrites) {
         cli_place place = cli_place_of(job, event->position);
         (void)fprintf(job->messages, "%s%s: rewrite %" PRIu64 ": %s: %s\n", place.file, place.text,
                       o->trace.rewrites, ph_event_name(event), ph_event_text(event));
@@ -31,9 +26,11 @@ static void after_pass(void *user, ph_pass_id pass, ph_module *module, ph_functi
     if (!job->c->prints_after[pass])
         return;
     ph_text text = {0};
-    ph_append(&job->context, &text, "// %s%s: after %s, at rewrite %" PRIu64 "\n", job->subject,
-              cli_place_of(job, function ? cli_locate(job, function->origin) : PH_NO_POSITION).text,
-              ph_passes[pass].name, o->trace.rewrites);
+    ph_append(
+        &job->context, &text, "// %s%s: after %s, at rewrite %" PRIu64 "\n", job->subject,
+        cli_place_of(job, function ? ph_locate(&job->context, function->origin) : PH_NO_POSITION)
+            .text,
+        ph_passes[pass].name, o->trace.rewrites);
     if (function)
         ph_print_function(function, &text);
     else
@@ -53,11 +50,8 @@ typedef struct {
 static void measure(void *argument)
 {
     measuring *m = argument;
-    char *copy = ph_resize(&m->context, NULL, m->bytes.size + 1, 1);
-    if (m->bytes.size)
-        memcpy(copy, m->bytes.data, m->bytes.size);
-    copy[m->bytes.size] = '\0';
-    ph_source *source = ph_add_source(&m->context, "", (ph_bytes){copy, m->bytes.size});
+    ph_source *source =
+        ph_copy_source(&m->context, m->request.path ? m->request.path : "", m->bytes);
     m->target->measure(&m->context, source->bytes, &m->request, &m->figures);
 }
 
@@ -79,8 +73,9 @@ static ph_figures figures_of(cli_job *job, const ph_selection *selection, ph_byt
 
 static bool needs_trace(const cli *c)
 {
-    return c->is_verbose || c->wants_rewrites || c->wants_misses || c->wants_times ||
-           c->fuel.is_given || memchr(c->prints_after, true, sizeof c->prints_after);
+    return c->is_verbose || c->settings.wants_rewrites || c->settings.wants_misses ||
+           c->wants_times || c->settings.fuel.is_given ||
+           memchr(c->prints_after, true, sizeof c->prints_after);
 }
 
 ph_bytes cli_observe(cli_observation *observation, const ph_selection *selection)
@@ -92,12 +87,14 @@ ph_bytes cli_observe(cli_observation *observation, const ph_selection *selection
         return cli_optimize_input(job, selection);
 
     o->firings.arena = ph_arena_create(&job->context);
-    o->trace = (ph_trace){.fuel = c->fuel.is_given ? c->fuel.value : PH_UNLIMITED_FUEL,
-                          .keeps_misses = c->wants_misses,
-                          .locate = locate,
-                          .on_rewrite = on_rewrite,
-                          .after_pass = after_pass,
-                          .user = o};
+    o->trace =
+        (ph_trace){.context = &job->context,
+                   .fuel = c->settings.fuel.is_given ? c->settings.fuel.value : PH_UNLIMITED_FUEL,
+                   .keeps_misses = c->settings.wants_misses,
+
+                   .on_rewrite = on_rewrite,
+                   .after_pass = after_pass,
+                   .user = o};
     ph_selection traced = *selection;
     traced.trace = &o->trace;
     uint64_t start = ph_clock_nanoseconds();
@@ -108,7 +105,7 @@ ph_bytes cli_observe(cli_observation *observation, const ph_selection *selection
     if (c->is_verbose) {
         ph_tally_rank(&o->firings);
         o->before = figures_of(job, selection, job->bytes, true);
-        o->after = figures_of(job, selection, result, c->emit == PH_EMIT_SAME_LANGUAGE);
+        o->after = figures_of(job, selection, result, c->settings.emit == PH_EMIT_SAME_LANGUAGE);
     }
     return result;
 }

@@ -63,9 +63,9 @@ static json_t *times_as_json(const cli_observation *o)
 void cli_observation_to_json(const cli_observation *observation, json_t **object)
 {
     cli_job *job = observation->job;
-    if (job->c->wants_rewrites)
+    if (job->c->settings.wants_rewrites)
         cli_json_set(object, "rewrites", events_as_json(job, observation->rewrites));
-    if (job->c->wants_misses)
+    if (job->c->settings.wants_misses)
         cli_json_set(object, "missed", events_as_json(job, observation->misses));
     if (job->c->is_verbose)
         cli_json_set(object, "summary", summary_as_json(observation));

@@ -97,8 +97,8 @@ static const char **name_outputs(cli *c)
         ph_text path = {0};
         ph_append(&c->context, &path, "%s%s%s", folder,
                   folder[strlen(folder) - 1] == '/' ? "" : "/", slash ? slash + 1 : input);
-        if (c->emit != PH_EMIT_SAME_LANGUAGE)
-            ph_append(&c->context, &path, ".%s", cli_emit_names[c->emit]);
+        if (c->settings.emit != PH_EMIT_SAME_LANGUAGE)
+            ph_append(&c->context, &path, ".%s", ph_emit_names[c->settings.emit]);
         outputs[i] = path.items;
 
         uint64_t hash = 0;
@@ -151,7 +151,7 @@ void cli_optimize(cli *c)
 {
     if (c->threads.is_given && c->threads.value == 0)
         ph_fail(&c->context, PH_NO_POSITION, "-j needs at least 1");
-    ph_selection selection = ph_select(&c->context, &c->choices);
+    ph_selection selection = ph_select(&c->context, &c->settings.choices);
     if (c->output_folder)
         optimize_many(c, &selection);
     else

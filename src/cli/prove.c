@@ -1,6 +1,7 @@
 /* The command `prove`. */
-#include "cli/user_rules.h"
+#include "cli/cli.h"
 
+#include "driver/user_rules.h"
 #include "prove/cache.h"
 #include "rules/proof.h"
 #include "rules/record.h"
@@ -30,7 +31,7 @@ static const char record_heading[] =
 
 typedef struct {
     cli *c;
-    cli_rules rules;
+    ph_user_rules rules;
     const ph_rule_set *set;
     const char *cache;
     ph_table record;
@@ -55,7 +56,7 @@ static void check_name(const proving *job, const char *name)
         ph_suggestion_offer(&suggestion, job->set->files[rule->file]);
     }
     job->c->failure_status = CLI_BAD_USAGE;
-    cli_fail_unknown(job->c, "rule", name, "", suggestion.nearest);
+    ph_fail_unknown(&job->c->context, "rule", name, "", suggestion.nearest);
 }
 
 static bool is_wanted(const proving *job, const ph_rule *rule)
@@ -135,7 +136,7 @@ static ph_proof prove_rule(proving *job, ph_prover *prover, const ph_rule *rule)
                              : check_recorded_proof(job, prover, rule, goal);
     print_status(job, rule, verdict);
     if (verdict.outcome != PH_PROVEN) {
-        cli_report_rule(&job->rules, rule, verdict.explanation);
+        ph_report_rule(&job->rules, rule, verdict.explanation);
         job->failures++;
     } else if (job->cache) {
         ph_cache_proof(&job->c->context, job->cache, rule, verdict.proof);
@@ -158,7 +159,7 @@ static void prove_rules(ph_prover *prover, void *user)
     if (job->report && json_dumpf(job->report, stdout, JSON_INDENT(2)) == 0)
         (void)putchar('\n');
     if (job->c->record_path) {
-        job->c->subject = job->c->record_path;
+        job->c->context.subject = job->c->record_path;
         ph_write_file(context, job->c->record_path,
                       (ph_bytes){job->new_record.items, job->new_record.count});
     }
@@ -168,15 +169,17 @@ void cli_prove(cli *c)
 {
     proving job = {.c = c};
     c->failure_status = CLI_BAD_INPUT;
-    job.rules = cli_read_rules(c, c->operands.count ? NULL : &ph_builtin_rules, c->operands);
+    ph_sources sources = {0};
+    ph_read_rule_files(&c->context, c->operands, &sources);
+    job.rules = ph_load_user_rules(&c->context, sources.count ? NULL : &ph_builtin_rules, sources);
     job.set = job.rules.set;
     job.cache = c->operands.count ? cli_proof_cache(c) : NULL;
     for (uint32_t i = 0; i < c->names_to_prove.count; i++)
         check_name(&job, c->names_to_prove.items[i]);
     if (c->record_path) {
         ph_arena arena = ph_arena_create(&c->context);
-        job.record = ph_read_record(&arena, cli_read_source(c, c->record_path));
-        cli_read_source(c, NULL);
+        job.record =
+            ph_read_record(&arena, ph_read_lone_source(&c->context, c->record_path)->bytes);
     }
 
     job.report = c->wants_json ? json_array() : NULL;

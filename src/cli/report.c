@@ -14,18 +14,11 @@ void cli_report(void *user, ph_severity severity, ph_position position, const ch
     if (place.source)
         (void)fprintf(stderr, "%s:%u:%u", place.source->path, place.line, place.column);
     else
-        (void)fputs(c->subject, stderr);
+        (void)fputs(c->context.subject, stderr);
     (void)fprintf(stderr, ": %s: %s\n", ph_severity_name(severity), message);
-    cli_print_excerpt(stderr, &c->context, position);
-}
-
-void cli_fail_unknown(cli *c, const char *what, const char *name, const char *prefix,
-                      const char *nearest)
-{
-    if (nearest)
-        ph_fail(&c->context, PH_NO_POSITION, "unknown %s '%s'; did you mean '%s%s'?", what, name,
-                prefix, nearest);
-    ph_fail(&c->context, PH_NO_POSITION, "unknown %s '%s'; see 'pinhole --help'", what, name);
+    /* A message of several lines shows what it is about by itself. */
+    if (!strchr(message, '\n'))
+        cli_print_excerpt(stderr, &c->context, position);
 }
 
 void cli_fail_quietly(cli *c)

@@ -99,7 +99,7 @@ void cli_show_ir_statistics(cli *c)
     if (!count)
         ph_fail(&c->context, PH_NO_POSITION, "no input was given");
     c->failure_status = CLI_BAD_INPUT;
-    ph_selection selection = ph_select(&c->context, &c->choices);
+    ph_selection selection = ph_select(&c->context, &c->settings.choices);
     ph_statistics statistics = ph_new_statistics(&c->context);
     for (uint32_t i = 0; i < count; i++)
         add_file(c, &statistics, &selection, c->operands.items[i]);

@@ -34,15 +34,10 @@ ph_position ph_position_near(const ph_function *function, const ph_value *value)
                                                                   : function->origin;
 }
 
-static ph_position located(const ph_trace *trace, ph_position position)
-{
-    return trace->locate ? trace->locate(trace->user, position) : position;
-}
-
 void ph_trace_rewrite(ph_trace *trace, ph_event event)
 {
     trace->rewrites++;
-    event.position = located(trace, event.position);
+    event.position = ph_locate(trace->context, event.position);
     if (trace->on_rewrite)
         trace->on_rewrite(trace->user, &event);
 }
@@ -93,7 +88,7 @@ void ph_trace_miss(ph_context *context, ph_trace *trace, ph_event event)
         PH_PUSH(context, trace->miss_lists, list);
     }
     list->function = trace->running_on;
-    event.position = located(trace, event.position);
+    event.position = ph_locate(trace->context, event.position);
     event.reason = PH_COPY_ARRAY(&trace->miss_arena, char, event.reason, strlen(event.reason) + 1);
     PH_PUSH(context, list->misses, event);
 }

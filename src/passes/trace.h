@@ -30,13 +30,12 @@ typedef struct {
 
 /* The caller sets the first group, and zeroes the rest. */
 struct ph_trace {
+    ph_context *context;
     /* The run makes the first `fuel` of the rewrites that it would make without a limit. */
     uint64_t fuel;
     bool keeps_misses;
-    /* Each may be null. The first gives the place in the input for one in the module. The last is
-     * called once a pass has changed something, with no function if it works on the whole module.
-     */
-    ph_position (*locate)(void *user, ph_position position);
+    /* Each may be null. The second is called once a pass has changed something, with no function
+     * if it works on the whole module. */
     void (*on_rewrite)(void *user, const ph_event *event);
     void (*after_pass)(void *user, ph_pass_id pass, ph_module *module, ph_function *function);
     void *user;

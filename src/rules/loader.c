@@ -12,7 +12,8 @@ struct ph_rule_loader {
     PH_VECTOR(const char *) files;
     PH_VECTOR(ph_rule) rules;
     PH_VECTOR(ph_rule_node) nodes;
-    /* The names of rules and of files, which are all flags. */
+    /* The names of rules and of files, which are all flags. Those of the base are not among them:
+     * a name that a later release builds in must not stop a user's file from loading. */
     ph_table flags;
 };
 
@@ -54,7 +55,6 @@ static void add_file(ph_rule_loader *loader, const char *name)
     if (loader->files.count == UINT16_MAX)
         ph_fail(loader->arena.context, PH_NO_POSITION, "there may be at most %d rule files",
                 UINT16_MAX);
-    claim_flag(loader, (flag){name, "rule file"}, PH_NO_POSITION);
     PH_PUSH(loader->arena.context, loader->files, name);
 }
 
@@ -64,7 +64,6 @@ static void add_rule(ph_rule_loader *loader, ph_rule rule, const ph_rule_node *n
     ph_context *context = loader->arena.context;
     if (loader->rules.count == PH_MAX_RULES)
         ph_fail(context, position, "there may be at most %d rules", PH_MAX_RULES);
-    claim_flag(loader, (flag){rule.name, "rule"}, position);
     rule.first_node = loader->nodes.count;
     PH_PUSH(context, loader->rules, rule);
     for (unsigned i = 0; i < rule.node_count; i++)
@@ -99,7 +98,9 @@ static const char *file_stem(ph_rule_loader *loader, const char *path)
 
 void ph_load_rules(ph_rule_loader *loader, const char *path, ph_bytes source)
 {
-    add_file(loader, file_stem(loader, path));
+    const char *stem = file_stem(loader, path);
+    claim_flag(loader, (flag){stem, "rule file"}, PH_NO_POSITION);
+    add_file(loader, stem);
     ph_rule_parser parser;
     ph_start_rule_parser(&parser, loader->arena.context, source);
     for (ph_draft draft; ph_parse_rule(&parser, &draft);) {
@@ -114,6 +115,7 @@ void ph_load_rules(ph_rule_loader *loader, const char *path, ph_bytes source)
         draft.rule.text = copy_text(loader, draft.text, strlen(draft.text));
         draft.rule.file = (uint16_t)(loader->files.count - 1);
         draft.rule.proof = (ph_proof){PH_PROOF_TRUSTED, PH_ALL_FLOAT_WIDTHS, UINT64_MAX};
+        claim_flag(loader, (flag){draft.rule.name, "rule"}, draft.position);
         add_rule(loader, draft.rule, draft.nodes, draft.position);
     }
 }

@@ -95,14 +95,14 @@ class OptionFiles(Case):
 
     def test_mistakes_name_the_file(self) -> None:
         cases: dict[str | bytes, str] = {
-            '-O\n"open\n': "line 2: a quote is not closed",
-            "-O\n\n\x1b[1m-O0": "line 3: a terminal's colour code",
-            "@options": "option files may nest",
-            "-O0".encode("utf-16"): "line 1: a NUL byte",
+            '-O\n"open\n': ":2:1: error: a quote is not closed",
+            "-O\n\n\x1b[1m-O0": ":3:1: error: a terminal's colour code",
+            "@options": ": error: option files may nest",
+            "-O0".encode("utf-16"): ":1:1: error: this file is UTF-16",
         }
         for text, message in cases.items():
             self.write("options", text)
-            self.assertIn(f"options: error: {message}", self.messages(*OPT, "@options", status=2))
+            self.assertIn(f"options{message}", self.messages(*OPT, "@options", status=2))
         self.assertIn("absent: error: cannot open", self.messages(*OPT, "@absent", status=2))
 
 

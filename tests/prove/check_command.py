@@ -147,12 +147,21 @@ class Commands(Fixture):
             self.assertIn("mine.rules:3:1:", self.call("prove", "mine.rules", status=1).stderr)
 
     def test_names_that_are_taken(self) -> None:
-        for rule, file in [("inline", "a"), ("add-zero", "a"), ("shifts", "a"),
-                           ("a", "inline"), ("a", "add-zero"), ("a", "shifts"), ("a", "a")]:
-            with self.subTest(rule=rule, file=file):
-                self.write(f"{rule}: add(x, 0) => x for wrap\n", f"{file}.rules")
-                run = self.call("rules", "--trust-rules", "--rules", f"{file}.rules", status=1)
-                self.assertIn("is already the name of a", run.stderr)
+        for text in ["a: add(x, 0) => x for wrap\n", "b: add(x, 0) => x for wrap\n" * 2]:
+            self.write(text, "a.rules")
+            run = self.call("rules", "--trust-rules", "--rules", "a.rules", status=1)
+            self.assertIn("is already the name of a", run.stderr)
+
+    def test_built_in_names_are_shared(self) -> None:
+        rule = GOOD[GOOD.index(":"):]
+        for name, file in [("inline", "a"), ("add-zero", "a"), ("shifts", "a"),
+                           ("a", "inline"), ("a", "add-zero"), ("a", "shifts")]:
+            with self.subTest(rule=name, file=file):
+                self.write(name + rule, f"{file}.rules")
+                flags = ["--trust-rules", "--rules", f"{file}.rules"]
+                self.assertIn("xor", self.optimize(*flags))
+                self.assertNotIn("xor", self.optimize(*flags, f"-fno-{name}"))
+                self.assertNotIn("xor", self.optimize(*flags, f"-fno-{file}"))
 
     def test_names_that_would_be_other_flags(self) -> None:
         for name in ["opt-info", "opt-info-missed", "time-report", "no-zero"]:

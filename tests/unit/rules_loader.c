@@ -171,13 +171,12 @@ static void files_join_the_built_in_rules(void **state)
     const ph_rule_set *set = load(*state, builtin, "half: lshr(add(x, x), 1) => x for int");
     assert_int_equal(set->rule_count, builtin->rule_count + 1);
     assert_string_equal(set->files[set->rules[builtin->rule_count].file], "mine");
-    expect_error(*state, builtin, "$add-zero: add(x, 0) => x for wrap", "name of a rule");
+    assert_non_null(try_load(*state, builtin, "add-zero: add(x, 0) => x for wrap"));
 
     set = load(*state, builtin, "");
     assert_memory_equal(set->first_form, builtin->first_form, sizeof set->first_form);
     assert_memory_equal(set->forms, builtin->forms,
                         set->first_form[PH_OP_COUNT] * sizeof *set->forms);
-    assert_null(try_load(*state, set, ""));
 }
 
 int main(void)

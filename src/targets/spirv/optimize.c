@@ -47,14 +47,20 @@ static uint32_t offset_before(position_map map, uint32_t offset)
     return low ? offset + map.shifts[low - 1].distance : offset;
 }
 
-static void report_on_input(void *user, ph_severity severity, ph_position position,
-                            const char *message)
+static ph_position position_in_input(void *user, ph_position position)
 {
-    job *j = user;
+    const job *j = user;
     if (j->was_written)
-        position = PH_NO_POSITION;
+        return PH_NO_POSITION;
     for (uint32_t i = j->maps.count; position != PH_NO_POSITION && i--;)
         position = 4 * offset_before(j->maps.items[i], position / 4);
+    return position;
+}
+
+static void hold_back_errors(void *user, ph_severity severity, ph_position position,
+                             const char *message)
+{
+    job *j = user;
     if (severity == PH_ERROR) {
         j->error_position = position;
         (void)snprintf(j->error, sizeof j->error, "%s", message);
@@ -274,9 +280,11 @@ ph_bytes spv_optimize(ph_context *context, ph_bytes input, const ph_selection *s
              .bytes = input,
              .report = context->report,
              .report_user = context->report_user};
-    context->report = report_on_input;
-    context->report_user = &j;
+    context->report = hold_back_errors;
+    context->relocate = position_in_input;
+    context->report_user = context->relocate_user = &j;
     bool is_done = ph_try(context, run, &j);
+    context->relocate = NULL;
     context->report = j.report;
     context->report_user = j.report_user;
     if (!is_done)

@@ -1,11 +1,12 @@
 /* @FILE: arguments split at white space. Quotes keep spaces, and # starts a comment. */
-#include "cli/cli.h"
+#include "driver/options.h"
 
 enum { DEEPEST_NESTING = 8, MOST_FILES = 1000 };
 
 typedef struct {
-    cli *c;
-    cli_words *words;
+    ph_context *context;
+    ph_settings *settings;
+    ph_strings *words;
     unsigned files_read;
 } expander;
 
@@ -16,16 +17,13 @@ static bool is_space(char character)
     return character && strchr(" \t\r\n\v\f", character);
 }
 
-static unsigned line_of(const char *text, const char *place)
+static ph_position position_of(const ph_source *source, const char *place)
 {
-    unsigned line = 1;
-    for (; text < place; text++)
-        line += *text == '\n';
-    return line;
+    return source->start + (ph_position)(place - (const char *)source->bytes.data);
 }
 
 /* Returns the word that starts at `*at`, without its quotes, and moves past it. */
-static const char *read_word(ph_context *context, const char *text, const char **at)
+static const char *read_word(ph_context *context, const ph_source *source, const char **at)
 {
     ph_text word = {0};
     const char *opening = NULL;
@@ -36,38 +34,37 @@ static const char *read_word(ph_context *context, const char *text, const char *
             PH_PUSH(context, word, **at);
     }
     if (opening)
-        ph_fail(context, PH_NO_POSITION, "line %u: a quote is not closed", line_of(text, opening));
+        ph_fail(context, position_of(source, opening), "a quote is not closed");
     PH_PUSH(context, word, '\0');
     return word.items;
 }
 
 static void expand_file(expander *e, const char *path, unsigned depth)
 {
-    ph_context *context = &e->c->context;
-    const char *outer = e->c->subject;
-    e->c->subject = path;
+    ph_context *context = e->context;
+    const char *outer = context->subject;
+    context->subject = path;
     if (depth == DEEPEST_NESTING || e->files_read++ == MOST_FILES)
         ph_fail(context, PH_NO_POSITION, "option files may nest %d deep, and be %d in all",
                 DEEPEST_NESTING, MOST_FILES);
-    ph_bytes contents = ph_read_file(context, path);
-    const char *text = contents.data;
-    if (strlen(text) != contents.size)
-        ph_fail(context, PH_NO_POSITION,
-                "line %u: a NUL byte; an option file must be UTF-8 text, not UTF-16",
-                line_of(text, text + strlen(text)));
+    const ph_source *source = ph_read_source(context, path, PH_NO_POSITION);
+    if (source->is_file)
+        PH_PUSH(context, e->settings->option_files, source->path);
+    ph_require_text(context, source);
+    const char *text = source->bytes.data;
     if (strchr(text, '\033'))
-        ph_fail(context, PH_NO_POSITION, "line %u: a terminal's colour code or other escape",
-                line_of(text, strchr(text, '\033')));
+        ph_fail(context, position_of(source, strchr(text, '\033')),
+                "a terminal's colour code or other escape");
 
-    for (const char *at = text + (strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0); *at;) {
+    for (const char *at = text + ph_byte_order_mark(source->bytes); *at;) {
         if (is_space(*at))
             at++;
         else if (*at == '#')
             at += strcspn(at, "\r\n");
         else
-            expand(e, read_word(context, text, &at), depth + 1);
+            expand(e, read_word(context, source, &at), depth + 1);
     }
-    e->c->subject = outer;
+    context->subject = outer;
 }
 
 static void expand(expander *e, const char *argument, unsigned depth)
@@ -75,10 +72,11 @@ static void expand(expander *e, const char *argument, unsigned depth)
     if (argument[0] == '@' && argument[1])
         expand_file(e, argument + 1, depth);
     else
-        PH_PUSH(&e->c->context, *e->words, argument);
+        PH_PUSH(e->context, *e->words, argument);
 }
 
-void cli_expand_argument(cli *c, cli_words *words, const char *argument)
+void ph_expand_argument(ph_context *context, ph_settings *settings, ph_strings *words,
+                        const char *argument)
 {
-    expand(&(expander){c, words, 0}, argument, 0);
+    expand(&(expander){context, settings, words, 0}, argument, 0);
 }
