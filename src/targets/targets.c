@@ -4,11 +4,10 @@
 
 extern const ph_target ph_spirv_target;
 extern const ph_target ph_teal_target;
+extern const ph_target ph_whitespace_target, ph_stn_target, ph_eta_target;
 
 const ph_target *const ph_targets[] = {
-    &ph_spirv_target,
-    &ph_teal_target,
-    NULL,
+    &ph_spirv_target, &ph_whitespace_target, &ph_stn_target, &ph_eta_target, &ph_teal_target, NULL,
 };
 
 const ph_target *ph_target_named(const char *name)

@@ -132,6 +132,8 @@ typedef struct {
     /* Labels below this number are ETA's lines, which computed jumps reach. Line 0 and the line
      * after the last stop the program. It is 0 for Whitespace. */
     uint32_t line_labels;
+    /* Optimization has shown that no instruction ever lacks an item. */
+    bool never_underflows;
 
     sm_constants constants;
     PH_VECTOR(sm_constant) runs;

@@ -1,0 +1,91 @@
+#include "targets/stack/target.h"
+
+#include "targets/stack/faults.h"
+#include "targets/stack/read/read.h"
+#include "targets/stack/write/listing.h"
+
+#include <stdio.h>
+
+static const char help[] =
+    "  --eof=error|N       what a read gives at the end of input (Whitespace: error; ETA: -1)\n"
+    "  --division=floor|truncate\n"
+    "                      how division rounds (Whitespace: floor; ETA: truncate)\n"
+    "  --encoding=utf-8|bytes\n"
+    "                      of the characters read and written (Whitespace: utf-8; ETA: bytes)\n"
+    "  --emit=il           write the stack machine's code\n";
+
+static uint32_t check_option(ph_context *context, const char *const *words, uint32_t count)
+{
+    return sm_parse_option(context, &(sm_options){0}, words, count);
+}
+
+static sm_program *read_language(ph_context *context, sm_language language, ph_bytes input,
+                                 const ph_request *request)
+{
+    sm_options options = sm_default_options(language);
+    for (uint32_t at = 0; at < request->option_count;) {
+        const char *const *words = request->options + at;
+        uint32_t left = request->option_count - at;
+        uint32_t taken = sm_parse_option(context, &options, words, left);
+        /* The others are options of a command. */
+        at += taken ? taken : 1;
+    }
+    return sm_read(context, language, options, input);
+}
+
+sm_program *sm_read_for(ph_context *context, const ph_target *target, ph_bytes input,
+                        const ph_request *request)
+{
+    sm_language language = target == &ph_eta_target   ? SM_ETA
+                           : target == &ph_stn_target ? SM_STN
+                                                      : SM_WHITESPACE;
+    return read_language(context, language, input, request);
+}
+
+static ph_bytes optimize(sm_program *program, const ph_request *request)
+{
+    if (request->emit != PH_EMIT_IL)
+        return program->source;
+    ph_text listing = sm_list(program);
+    return (ph_bytes){listing.items, listing.count};
+}
+
+static void describe_position(char *out, size_t out_size, sm_language language, ph_bytes input,
+                              ph_position position)
+{
+    sm_location location = sm_locate(language, input, SM_START_OF_SOURCE, position);
+    (void)snprintf(out, out_size, ":%u:%u", location.line, location.column);
+}
+
+static const ph_vocabulary vocabulary = {.domains = PH_DOMAIN_INT, .uses_windows = true};
+
+/* The hooks are not told their target, so each language has its own. */
+#define DEFINE_TARGET(id, language, name_text, extension_text)                                     \
+    static void check_##id(ph_context *context, ph_bytes input, const ph_request *request)         \
+    {                                                                                              \
+        read_language(context, language, input, request);                                          \
+    }                                                                                              \
+    static ph_bytes optimize_##id(ph_context *context, ph_bytes input, const ph_request *request)  \
+    {                                                                                              \
+        return optimize(read_language(context, language, input, request), request);                \
+    }                                                                                              \
+    static void describe_##id(char *out, size_t out_size, ph_bytes input, ph_position position)    \
+    {                                                                                              \
+        describe_position(out, out_size, language, input, position);                               \
+    }                                                                                              \
+    const ph_target ph_##id##_target = {                                                           \
+        .name = (name_text),                                                                       \
+        .extension = (extension_text),                                                             \
+        .family = "stack",                                                                         \
+        .emits = 1 << PH_EMIT_IL,                                                                  \
+        .vocabulary = &vocabulary,                                                                 \
+        .help = help,                                                                              \
+        .check_option = check_option,                                                              \
+        .check = check_##id,                                                                       \
+        .optimize = optimize_##id,                                                                 \
+        .describe_position = describe_##id,                                                        \
+    }
+
+DEFINE_TARGET(whitespace, SM_WHITESPACE, "whitespace", ".ws");
+DEFINE_TARGET(stn, SM_STN, "stn", ".stn");
+DEFINE_TARGET(eta, SM_ETA, "eta", ".eta");
