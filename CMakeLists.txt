@@ -1,17 +1,24 @@
 cmake_minimum_required(VERSION 3.25)
-project(pinhole VERSION 0.1.0 LANGUAGES C)
+project(pinhole VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "Peephole and folding optimizer with proven rules")
 
+set(PINHOLE_TARGETS spirv stack teal riscv p4 CACHE STRING "The families of targets to build in")
+set(PINHOLE_ADDED_TARGETS "" CACHE STRING "Folders with targets of your own; see docs/new-target.md")
+option(PINHOLE_PROGRAMS "Build the programs, and not only the library" ${PROJECT_IS_TOP_LEVEL})
 option(PINHOLE_TESTS "Build the tests, and a checked pinhole for them" OFF)
 option(PINHOLE_WERROR "Treat warnings as errors" OFF)
-option(PINHOLE_STATIC "Link statically where that works, which halves the time to start" ON)
+option(PINHOLE_STATIC "Link the programs statically, which halves the time to start" ON)
 
-if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
 endif()
 set(CMAKE_C_STANDARD 17)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# The programs and both kinds of library are linked from the same objects.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes
                     -Wmissing-prototypes -Wformat=2 -Wvla -Wundef)
@@ -23,9 +30,16 @@ add_compile_options(-ffp-contract=off)
 add_compile_definitions(_XOPEN_SOURCE=700 PINHOLE_VERSION="${PROJECT_VERSION}")
 include_directories(src)
 
+include(GNUInstallDirs)
+include(cmake/Targets.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/SealedArchive.cmake)
+include(cmake/package/PinholeShaders.cmake)
 add_subdirectory(src)
 
+if(PROJECT_IS_TOP_LEVEL)
+    include(cmake/Install.cmake)
+endif()
 if(PINHOLE_TESTS)
     enable_testing()
     add_subdirectory(tests)

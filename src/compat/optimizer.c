@@ -1,6 +1,6 @@
 /* The spvOptimizer functions. */
+#include "compat/exported.h"
 #include "compat/flags.h"
-#include "pinhole/spv_optimizer.h"
 
 #include <stdlib.h>
 

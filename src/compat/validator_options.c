@@ -1,5 +1,5 @@
 /* Settings for a validator, which pinhole is not. They are here so that callers link. */
-#include "pinhole/spv_optimizer.h"
+#include "compat/exported.h"
 
 #include <stdlib.h>
 

@@ -39,6 +39,13 @@ const ph_target *ph_target_for(ph_context *context, const ph_settings *settings,
     return target;
 }
 
+ph_trace ph_trace_for(ph_context *context, const ph_settings *settings)
+{
+    return (ph_trace){.context = context,
+                      .fuel = settings->fuel.is_given ? settings->fuel.value : PH_UNLIMITED_FUEL,
+                      .keeps_misses = settings->wants_misses};
+}
+
 ph_request ph_request_for(ph_context *context, const ph_settings *settings, const ph_target *target,
                           const ph_selection *selection, const char *path, const char *output_path)
 {

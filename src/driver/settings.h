@@ -3,6 +3,7 @@
 #define PH_DRIVER_SETTINGS_H
 
 #include "passes/flags.h"
+#include "passes/trace.h"
 #include "targets/target.h"
 
 typedef PH_VECTOR(const char *) ph_strings;
@@ -33,6 +34,9 @@ extern const char *const ph_emit_names[];
  * and the output's may be null. */
 const ph_target *ph_target_for(ph_context *context, const ph_settings *settings, const char *path,
                                const char *output_path);
+
+/* With the fuel and the misses that were asked for, and no callbacks. */
+ph_trace ph_trace_for(ph_context *context, const ph_settings *settings);
 
 /* It has the target's own rules switched on, and no attachments. */
 ph_request ph_request_for(ph_context *context, const ph_settings *settings, const ph_target *target,

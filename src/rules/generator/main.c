@@ -1,6 +1,8 @@
 /* A build tool: loads rule files and writes their tables as C.
  *
- *   pinhole-rule-tables OUTPUT.c PROOFS FILE.rules... */
+ *   pinhole-rule-tables OUTPUT.c [FILE.rules | PROOFS.txt | --family=NAME]...
+ *
+ * Rule files after --family are for that family of targets alone. */
 #include "base/source.h"
 #include "base/text.h"
 #include "rules/loader.h"
@@ -12,8 +14,10 @@
 
 typedef struct {
     ph_context context;
-    const char *output, *record;
+    const char *output;
     char **inputs;
+    /* For each rule file. */
+    PH_VECTOR(const char *) families;
     /* The file at hand, for messages. */
     const char *path;
     ph_text tables;
@@ -59,16 +63,12 @@ static void write_files(generator *job, const ph_rule_set *set)
     WRITE(job, "};\n\n");
 }
 
-/* The record lies in the top folder. A file in one below it belongs to the family of that name. */
 static void write_families(generator *job)
 {
-    const char *slash = strrchr(job->record, '/');
-    size_t top = slash ? (size_t)(slash - job->record) + 1 : 0;
     WRITE(job, "static const char *const families[] = {\n");
-    for (char **input = job->inputs; *input; input++) {
-        const char *below = strlen(*input) > top ? *input + top : "";
-        if (strchr(below, '/'))
-            WRITE(job, "    \"%.*s\",\n", (int)strcspn(below, "/"), below);
+    for (uint32_t i = 0; i < job->families.count; i++) {
+        if (job->families.items[i])
+            WRITE(job, "    \"%s\",\n", job->families.items[i]);
         else
             WRITE(job, "    NULL,\n");
     }
@@ -138,18 +138,33 @@ static void write_set(generator *job, const ph_rule_set *set)
     WRITE(job, "};\n");
 }
 
+static bool is_record(const char *argument)
+{
+    const char *extension = strrchr(argument, '.');
+    return extension && strcmp(extension, ".txt") == 0;
+}
+
 static void attach_proofs(generator *job, ph_rule_set *set)
 {
     ph_arena arena = ph_arena_create(&job->context);
-    ph_table record = ph_read_record(&arena, read_source(job, job->record));
+    PH_VECTOR(ph_table) records = {0};
+    for (char **input = job->inputs; *input; input++) {
+        if (!is_record(*input))
+            continue;
+        ph_table record = ph_read_record(&arena, read_source(job, *input));
+        PH_PUSH(&job->context, records, record);
+    }
     for (uint32_t i = 0; i < set->rule_count; i++) {
         const ph_rule *rule = &set->rules[i];
-        ph_set_proof(set, i, ph_recorded_proof(&record, rule));
-        if (rule->proof.status == PH_PROOF_NONE)
-            (void)fprintf(
-                stderr,
-                "warning: rule '%s' will not fire until scripts/record-proofs has proven it\n",
-                rule->name);
+        ph_proof proof = {0};
+        for (uint32_t n = 0; n < records.count && proof.status == PH_PROOF_NONE; n++)
+            proof = ph_recorded_proof(&records.items[n], rule);
+        ph_set_proof(set, i, proof);
+        if (proof.status == PH_PROOF_NONE)
+            (void)fprintf(stderr,
+                          "warning: rule '%s' will not fire until its proof is recorded; see "
+                          "docs/proofs.md\n",
+                          rule->name);
     }
 }
 
@@ -157,8 +172,15 @@ static void generate(void *argument)
 {
     generator *job = argument;
     ph_rule_loader *loader = ph_new_rule_loader(&job->context, NULL);
-    for (char **input = job->inputs; *input; input++)
-        ph_load_rules(loader, *input, read_source(job, *input));
+    const char *family = NULL;
+    for (char **input = job->inputs; *input; input++) {
+        if (strncmp(*input, "--family=", strlen("--family=")) == 0) {
+            family = *input + strlen("--family=");
+        } else if (!is_record(*input)) {
+            ph_load_rules(loader, *input, read_source(job, *input));
+            PH_PUSH(&job->context, job->families, family);
+        }
+    }
     ph_rule_set *set = ph_finish_rules(loader);
     attach_proofs(job, set);
     job->path = job->output;
@@ -168,11 +190,13 @@ static void generate(void *argument)
 
 int main(int argc, char **argv)
 {
-    if (argc < 4) {
-        (void)fputs("usage: pinhole-rule-tables OUTPUT.c PROOFS FILE.rules...\n", stderr);
+    if (argc < 3) {
+        (void)fputs(
+            "usage: pinhole-rule-tables OUTPUT.c [FILE.rules | PROOFS.txt | --family=NAME]...\n",
+            stderr);
         return 2;
     }
-    generator job = {.output = argv[1], .record = argv[2], .inputs = argv + 3, .path = argv[1]};
+    generator job = {.output = argv[1], .inputs = argv + 2, .path = argv[1]};
     ph_context_init(&job.context, report, &job);
     bool done = ph_try(&job.context, generate, &job);
     ph_context_release(&job.context);

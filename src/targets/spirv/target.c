@@ -52,6 +52,7 @@ const ph_target ph_spirv_target = {
     .name = "spirv",
     .extension = ".spv",
     .family = "spirv",
+    .is_binary = true,
     .emits = 1 << PH_EMIT_IR,
     .vocabulary = &ph_spirv_vocabulary,
     .help = spv_options_help,
