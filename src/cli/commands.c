@@ -5,7 +5,9 @@
 
 static const cli_family families[] = {
     {.family = "spirv"},
+#ifdef PH_WITH_TEAL
     {.family = "teal", .compile = cli_teal_compile},
+#endif
 };
 
 static cli_family family_of(const ph_target *target)

@@ -2,13 +2,34 @@
 
 #include <strings.h>
 
-extern const ph_target ph_spirv_target;
-extern const ph_target ph_teal_target;
-extern const ph_target ph_whitespace_target, ph_stn_target, ph_eta_target;
+extern const ph_target ph_spirv_target, ph_whitespace_target, ph_stn_target, ph_eta_target,
+    ph_teal_target, ph_riscv_target, ph_p4_target;
+#ifdef PH_ADDED_TARGETS
+extern const ph_target PH_ADDED_TARGETS;
+#endif
 
+/* The build chooses them: see cmake/Targets.cmake. */
+/* clang-format off */
 const ph_target *const ph_targets[] = {
-    &ph_spirv_target, &ph_whitespace_target, &ph_stn_target, &ph_eta_target, &ph_teal_target, NULL,
+#ifdef PH_WITH_SPIRV
+    &ph_spirv_target,
+#endif
+#ifdef PH_WITH_STACK
+    &ph_whitespace_target, &ph_stn_target, &ph_eta_target,
+#endif
+#ifdef PH_WITH_TEAL
+    &ph_teal_target,
+#endif
+#ifdef PH_WITH_RISCV
+#endif
+#ifdef PH_WITH_P4
+#endif
+#ifdef PH_ADDED_TARGETS
+    PH_ADDED_ENTRIES
+#endif
+    NULL,
 };
+/* clang-format on */
 
 const ph_target *ph_target_named(const char *name)
 {
