@@ -8,6 +8,7 @@
 
 #include <jansson.h>
 #include <stdio.h>
+#include <unistd.h>
 
 /* A recorded proof has been found before, so it is worth waiting for on a slower machine. */
 enum { PATIENCE_FOR_RECORDED = 8 };
@@ -176,7 +177,7 @@ void cli_prove(cli *c)
     job.cache = c->operands.count ? cli_proof_cache(c) : NULL;
     for (uint32_t i = 0; i < c->names_to_prove.count; i++)
         check_name(&job, c->names_to_prove.items[i]);
-    if (c->record_path) {
+    if (c->record_path && access(c->record_path, F_OK) == 0) {
         ph_arena arena = ph_arena_create(&c->context);
         job.record =
             ph_read_record(&arena, ph_read_lone_source(&c->context, c->record_path)->bytes);
