@@ -23,6 +23,7 @@ const ph_target *const ph_targets[] = {
 #ifdef PH_WITH_RISCV
 #endif
 #ifdef PH_WITH_P4
+    &ph_p4_target,
 #endif
 #ifdef PH_ADDED_TARGETS
     PH_ADDED_ENTRIES

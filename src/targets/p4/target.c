@@ -1,0 +1,58 @@
+/* P4-16 as the command line and the library see it. */
+#include "targets/target.h"
+
+#include "targets/p4/check/check.h"
+#include "targets/p4/preprocess/preprocess.h"
+#include "targets/p4/syntax/parse.h"
+
+typedef struct {
+    ph_bytes input;
+    const ph_request *request;
+    p4_options options;
+} job;
+
+static uint32_t check_option(ph_context *context, const char *const *words, uint32_t count)
+{
+    return p4_read_option(context, &(p4_options){0}, words, count);
+}
+
+static void read_program(p4_program *program, void *argument)
+{
+    job *work = argument;
+    const ph_request *request = work->request;
+    for (uint32_t i = 0, taken; i < request->option_count; i += taken)
+        if (!(taken = p4_read_option(program->context, &work->options, request->options + i,
+                                     request->option_count - i)))
+            ph_fail(program->context, PH_NO_POSITION, "P4 has no option '%s'", request->options[i]);
+    ph_source *input = PH_NEW(&program->arena, ph_source);
+    *input = (ph_source){.path = request->path ? request->path : "-", .bytes = work->input};
+    PH_PUSH(program->context, program->files, input);
+    p4_preprocess(program, &work->options);
+    p4_parse(program);
+    p4_check(program);
+}
+
+static void check(ph_context *context, ph_bytes input, const ph_request *request)
+{
+    p4_with_program(context, read_program, &(job){.input = input, .request = request});
+}
+
+static ph_bytes optimize(ph_context *context, ph_bytes input, const ph_request *request)
+{
+    check(context, input, request);
+    return input;
+}
+
+static const ph_vocabulary vocabulary = {.domains = PH_DOMAIN_WRAP};
+
+const ph_target ph_p4_target = {
+    .name = "p4",
+    .extension = ".p4",
+    .family = "p4",
+    .is_text = true,
+    .vocabulary = &vocabulary,
+    .help = p4_help,
+    .check_option = check_option,
+    .check = check,
+    .optimize = optimize,
+};
