@@ -175,3 +175,14 @@ ph_value *ph_first_after_phis(const ph_block *block)
         value = value->next;
     return value;
 }
+
+ph_block *ph_selected_successor(const ph_block *block, const ph_value *constant)
+{
+    const ph_value *end = block->last;
+    if (end->op == PH_OP_BRANCH)
+        return block->successors[!constant->lanes[0]];
+    for (uint32_t i = 1; i < end->count; i++)
+        if (end->operands[i] == constant)
+            return block->successors[i];
+    return block->successors[0];
+}

@@ -193,6 +193,9 @@ static inline bool ph_is_exit_target(const ph_block *block)
     return block->merge_of || block->continue_of;
 }
 
+/* Where a block's branch or switch goes when what it tests is this constant. */
+ph_block *ph_selected_successor(const ph_block *block, const ph_value *constant);
+
 /* The first instruction that is not a phi. */
 ph_value *ph_first_after_phis(const ph_block *block);
 

@@ -74,7 +74,7 @@ static bool shorten_branches(ph_function *function)
     return changed;
 }
 
-static bool has_pinned_phi(const ph_block *block)
+static bool has_sealed_phi(const ph_block *block)
 {
     PH_EACH_PHI (phi, block)
         if (phi->flags & PH_SEALED)
@@ -95,7 +95,7 @@ static bool can_join(const ph_block *block)
     if (!ends_with(block, PH_OP_JUMP))
         return false;
     const ph_block *next = block->successors[0];
-    if (next->predecessor_count != 1 || ph_is_exit_target(next) || has_pinned_phi(next))
+    if (next->predecessor_count != 1 || ph_is_exit_target(next) || has_sealed_phi(next))
         return false;
     if (block->header.kind == PH_PLAIN)
         return true;
@@ -134,7 +134,7 @@ bool ph_tighten_loops(ph_optimizer *optimizer, ph_function *function)
         ph_block *continue_target = loop->header.continue_target;
         if (!continue_target || continue_target->predecessor_count != 1 ||
             continue_target->header.kind != PH_PLAIN || !branches_to(continue_target, loop) ||
-            has_pinned_phi(continue_target))
+            has_sealed_phi(continue_target))
             continue;
         ph_block *last = continue_target->predecessors[0];
         if (!ph_jumps_from_top_level(last, loop) || last->merge_of)

@@ -78,11 +78,7 @@ static void visit_terminator(propagator *p, const ph_value *end)
             take_edge(p, block, block->successors[i]);
         return;
     }
-    uint32_t taken = end->op == PH_OP_BRANCH && !tested->lanes[0];
-    for (uint32_t i = end->count - 1; i > 0; i--)
-        if (end->operands[i] == tested)
-            taken = i;
-    take_edge(p, block, block->successors[taken]);
+    take_edge(p, block, ph_selected_successor(block, tested));
 }
 
 static ph_value *evaluate(propagator *p, ph_value *value)

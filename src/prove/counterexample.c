@@ -8,21 +8,13 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-typedef struct {
-    const ph_query *query;
-    ph_solver *solver;
-    ph_text *text;
-} model;
-
-#define SAY(m, ...) ph_append((m)->query->arena->context, (m)->text, __VA_ARGS__)
-
-static const char *value_of(const model *m, const char *term)
+static const char *value_of(const ph_model *m, const char *term)
 {
     const char *value = ph_solver_value(m->solver, term);
     return ph_format(m->query, "%s", value ? value : "?");
 }
 
-static const char *node_value(const model *m, const char *prefix, unsigned number)
+static const char *node_value(const ph_model *m, const char *prefix, unsigned number)
 {
     return value_of(m, ph_format(m->query, "%s%u", prefix, number));
 }
@@ -95,7 +87,7 @@ static const char *plain_fraction(const ph_query *query, const char *value)
     return !above ? "?" : below ? ph_format(query, "%s/%s", above, below) : above;
 }
 
-static const char *plain_value(const model *m, unsigned node)
+static const char *plain_value(const ph_model *m, unsigned node)
 {
     const ph_query *query = m->query;
     ph_sort sort = query->sorts[node];
@@ -113,21 +105,21 @@ static const char *plain_value(const model *m, unsigned node)
                : ph_format(query, "%" PRIu64, bits);
 }
 
-static void describe_side(const model *m, const char *side, unsigned node)
+static void describe_side(const ph_model *m, const char *side, unsigned node)
 {
     const ph_query *query = m->query;
     if (is_true(value_of(m, ph_format(query, "%s_fails", side))))
-        SAY(m, "  %s side: %s\n", side,
-            query->floats == PH_AS_REALS      ? "divides by zero"
-            : query->domain == PH_DOMAIN_WRAP ? "undefined behaviour"
-                                              : "fails");
+        PH_SAY(m, "  %s side: %s\n", side,
+               query->floats == PH_AS_REALS      ? "divides by zero"
+               : query->domain == PH_DOMAIN_WRAP ? "undefined behaviour"
+                                                 : "fails");
     else if (is_true(node_value(m, "u", node)) || is_true(node_value(m, "p", node)))
-        SAY(m, "  %s side: undefined\n", side);
+        PH_SAY(m, "  %s side: undefined\n", side);
     else
-        SAY(m, "  %s side: %s\n", side, plain_value(m, node));
+        PH_SAY(m, "  %s side: %s\n", side, plain_value(m, node));
 }
 
-static void describe_modes(const model *m)
+static void describe_modes(const ph_model *m)
 {
     unsigned described = 0;
     for (unsigned i = 0; m->query->floats != PH_AS_REALS && i < m->query->rule->node_count; i++) {
@@ -136,28 +128,28 @@ static void describe_modes(const model *m)
             continue;
         described |= sort.width;
         if (is_true(node_value(m, "toward_zero", sort.width)))
-            SAY(m, "  with %u-bit floats rounded toward zero\n", sort.width);
+            PH_SAY(m, "  with %u-bit floats rounded toward zero\n", sort.width);
         if (is_true(node_value(m, "flushes", sort.width)))
-            SAY(m, "  with %u-bit denormals flushed to zero\n", sort.width);
+            PH_SAY(m, "  with %u-bit denormals flushed to zero\n", sort.width);
     }
 }
 
 void ph_describe_counterexample(const ph_query *query, ph_solver *solver, ph_text *text)
 {
-    const model *m = &(model){query, solver, text};
+    const ph_model *m = &(ph_model){query, solver, text};
     uint64_t live = ph_live_nodes(query);
     for (unsigned i = 0; i < query->rule->node_count; i++) {
         const ph_rule_node *node = &query->nodes[i];
         if (!(live & ph_node_bit(i)))
             continue;
         if (node->kind == PH_NODE_VARIABLE || node->kind == PH_NODE_CONSTANT)
-            SAY(m, "  %s = %s\n", name_of(query, i), plain_value(m, i));
+            PH_SAY(m, "  %s = %s\n", name_of(query, i), plain_value(m, i));
         else if (ph_is_fact(node, PH_FACT_ZEROS) || ph_is_fact(node, PH_FACT_ONES))
-            SAY(m, "  %s(%s) = %s\n", ph_node_operator_name(node),
-                name_of(query, node->operands[0]), plain_value(m, i));
+            PH_SAY(m, "  %s(%s) = %s\n", ph_node_operator_name(node),
+                   name_of(query, node->operands[0]), plain_value(m, i));
         else if (i + 1 < query->rule->pattern_end && node->count && is_true(node_value(m, "u", i)))
-            SAY(m, "  the '%s' is undefined, and gives %s\n", ph_node_operator_name(node),
-                plain_value(m, i));
+            PH_SAY(m, "  the '%s' is undefined, and gives %s\n", ph_node_operator_name(node),
+                   plain_value(m, i));
     }
     describe_modes(m);
     describe_side(m, "left", query->rule->pattern_end - 1U);
@@ -187,21 +179,21 @@ static const char *plain_origin(const ph_query *query, const char *value)
 
 void ph_describe_composite_counterexample(const ph_query *query, ph_solver *solver, ph_text *text)
 {
-    const model *m = &(model){query, solver, text};
+    const ph_model *m = &(ph_model){query, solver, text};
     for (unsigned i = 0; i < query->rule->pattern_end; i++) {
         const ph_rule_node *node = &query->nodes[i];
         if (node->kinds == PH_KIND_PATH) {
-            SAY(m, "  %s = %s\n", name_of(query, i), plain_path(query, node_value(m, "v", i)));
+            PH_SAY(m, "  %s = %s\n", name_of(query, i), plain_path(query, node_value(m, "v", i)));
         } else if (node->kind == PH_NODE_VARIABLE && node->lanes_of != PH_NO_NODE) {
             const char *lanes = node_value(m, "lanes", node->lanes_of);
             if (strcmp(lanes, "1") != 0)
-                SAY(m, "  %s has %s lanes\n", name_of(query, i), lanes);
+                PH_SAY(m, "  %s has %s lanes\n", name_of(query, i), lanes);
         }
     }
     const char *place = plain_path(query, value_of(m, "place"));
     const char *where = strcmp(place, "[]") != 0 ? ph_format(query, " at %s", place) : "";
-    SAY(m, "  left side%s: %s\n", where, plain_origin(query, value_of(m, "left")));
-    SAY(m, "  right side%s: %s\n", where,
-        is_true(value_of(m, "right_fails")) ? "undefined behaviour"
-                                            : plain_origin(query, value_of(m, "right")));
+    PH_SAY(m, "  left side%s: %s\n", where, plain_origin(query, value_of(m, "left")));
+    PH_SAY(m, "  right side%s: %s\n", where,
+           is_true(value_of(m, "right_fails")) ? "undefined behaviour"
+                                               : plain_origin(query, value_of(m, "right")));
 }

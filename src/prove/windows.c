@@ -3,6 +3,7 @@
  * stack_N, height_N, peak_N and fails_N. The others are `start`, `left` and `right`. */
 #include "prove/windows.h"
 
+#include "prove/counterexample.h"
 #include "prove/meanings.h"
 
 #include <stdlib.h>
@@ -174,16 +175,8 @@ void ph_assert_window_difference(ph_query *query)
             "           (distinct (stack_left place) (stack_right place))))))\n");
 }
 
-typedef struct {
-    const ph_query *query;
-    ph_solver *solver;
-    ph_text *text;
-} model;
-
-#define SAY(m, ...) ph_append((m)->query->arena->context, (m)->text, __VA_ARGS__)
-
 /* In decimal, if it is a number. */
-static const char *plain_value(const model *m, const char *term)
+static const char *plain_value(const ph_model *m, const char *term)
 {
     const char *value = ph_solver_value(m->solver, term);
     if (!value)
@@ -195,40 +188,40 @@ static const char *plain_value(const model *m, const char *term)
     return ph_format(m->query, "%s", value);
 }
 
-static unsigned long number_of(const model *m, const char *what, const char *state)
+static unsigned long number_of(const ph_model *m, const char *what, const char *state)
 {
     return strtoul(plain_value(m, ph_format(m->query, "%s_%s", what, state)), NULL, 10);
 }
 
 /* Returns false if it has failed. */
-static bool say_state(const model *m, const char *label, const char *state)
+static bool say_state(const ph_model *m, const char *label, const char *state)
 {
     if (strcmp(plain_value(m, ph_format(m->query, "fails_%s", state)), "true") == 0) {
-        SAY(m, "  %s fails\n", label);
+        PH_SAY(m, "  %s fails\n", label);
         return false;
     }
-    SAY(m, "  %s [", label);
+    PH_SAY(m, "  %s [", label);
     for (unsigned long i = number_of(m, "height", state); i--;)
-        SAY(m, "%s%s", plain_value(m, ph_format(m->query, "(stack_%s %lu)", state, i)),
-            i ? ", " : "");
-    SAY(m, "]\n");
+        PH_SAY(m, "%s%s", plain_value(m, ph_format(m->query, "(stack_%s %lu)", state, i)),
+               i ? ", " : "");
+    PH_SAY(m, "]\n");
     return true;
 }
 
 void ph_describe_window_counterexample(const ph_query *query, ph_solver *solver, ph_text *text)
 {
-    const model *m = &(model){query, solver, text};
-    SAY(m, "  depth = %s\n", plain_value(m, "depth"));
+    const ph_model *m = &(ph_model){query, solver, text};
+    PH_SAY(m, "  depth = %s\n", plain_value(m, "depth"));
     say_state(m, "stack =", "start");
     for (unsigned i = 0; i < query->rule->pattern_end; i++) {
         const char *name = query->rule->text + query->nodes[i].text_offset;
         if (query->nodes[i].kind == PH_NODE_CONSTANT)
-            SAY(m, "  %.*s = %s\n", (int)strcspn(name, " ;]"), name,
-                plain_value(m, ph_format(query, "v%u", i)));
+            PH_SAY(m, "  %.*s = %s\n", (int)strcspn(name, " ;]"), name,
+                   plain_value(m, ph_format(query, "v%u", i)));
     }
     bool left_ends = say_state(m, "left side:", "left");
     bool right_ends = say_state(m, "right side:", "right");
     unsigned long left = number_of(m, "peak", "left"), right = number_of(m, "peak", "right");
     if (left_ends && right_ends && right > left)
-        SAY(m, "  only the right side exceeds a stack limit of %lu\n", left);
+        PH_SAY(m, "  only the right side exceeds a stack limit of %lu\n", left);
 }

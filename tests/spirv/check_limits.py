@@ -1,14 +1,13 @@
 """Checks that recursion, and inlining, unrolling and nesting that would explode, stop at a limit
 with a remark, and leave a module that is still whole."""
 
-import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from harness import assembly, tools
 from harness.assembly import shader, unary_function
-from harness.script import Failure, option_parser, run_test
+from harness.script import Failure, check_each, run_test
 
 DEEPEST_NESTING = 1023
 MOST_TRIPS = 4096
@@ -116,18 +115,5 @@ def check_example(example: Example, pinhole: Path, folder: Path) -> None:
         tools.validate(optimized, example.validator_flags)
 
 
-def main() -> None:
-    options = option_parser(__doc__).parse_args()
-    failures = []
-    with tempfile.TemporaryDirectory() as folder:
-        for example in examples():
-            try:
-                check_example(example, options.pinhole, Path(folder))
-            except Failure as failure:
-                failures.append(f"{example.name}: {failure}")
-    if failures:
-        raise Failure("\n".join(failures))
-
-
 if __name__ == "__main__":
-    run_test(main)
+    run_test(lambda: check_each(__doc__, examples(), check_example))

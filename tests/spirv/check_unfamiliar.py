@@ -3,13 +3,12 @@
 Each module is written with something ordinary, which is disguised by changing a word. Taking the
 disguise off the result lets spirv-val and spirv-dis judge it."""
 
-import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 from harness import assembly, binary, tools
-from harness.script import Failure, option_parser, run_test
+from harness.script import Failure, check_each, run_test
 
 UNASSIGNED = 0xFFF0
 OP_EXTENSION, OP_EXT_INST_IMPORT, OP_EXT_INST, OP_CAPABILITY = 10, 11, 12, 17
@@ -160,18 +159,5 @@ def check_example(example: Example, pinhole: Path, folder: Path) -> None:
             raise Failure(f"expected {count} of {opcode}, found {counts[opcode]}")
 
 
-def main() -> None:
-    options = option_parser(__doc__).parse_args()
-    failures = []
-    with tempfile.TemporaryDirectory() as folder:
-        for example in EXAMPLES:
-            try:
-                check_example(example, options.pinhole, Path(folder))
-            except Failure as failure:
-                failures.append(f"{example.name}: {failure}")
-    if failures:
-        raise Failure("\n".join(failures))
-
-
 if __name__ == "__main__":
-    run_test(main)
+    run_test(lambda: check_each(__doc__, EXAMPLES, check_example))

@@ -5,16 +5,9 @@
 /* The only successor that can be taken, or null. */
 static ph_block *taken_successor(const ph_block *block)
 {
-    const ph_value *end = block->last;
-    const ph_value *tested = end->operands[0];
-    if (tested->op == PH_OP_CONSTANT && end->op == PH_OP_BRANCH)
-        return block->successors[tested->lanes[0] ? 0 : 1];
-    if (tested->op == PH_OP_CONSTANT) {
-        for (uint32_t i = 1; i < end->count; i++)
-            if (end->operands[i] == tested)
-                return block->successors[i];
-        return block->successors[0];
-    }
+    const ph_value *tested = block->last->operands[0];
+    if (tested->op == PH_OP_CONSTANT)
+        return ph_selected_successor(block, tested);
     for (uint32_t i = 1; i < block->successor_count; i++)
         if (block->successors[i] != block->successors[0])
             return NULL;

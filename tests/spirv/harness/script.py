@@ -2,9 +2,10 @@
 
 import argparse
 import sys
-from collections.abc import Callable
+import tempfile
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import NoReturn
+from typing import NoReturn, Protocol, TypeVar
 
 EXIT_SKIPPED = 77
 
@@ -36,6 +37,29 @@ def option_parser(description: str | None, runs_shaders: bool = False) -> argpar
         parser.add_argument("--runner", type=absolute_path,
                             help="spirv-run-compute, or spirv-run-fragment")
     return parser
+
+
+class Named(Protocol):
+    @property
+    def name(self) -> str: ...
+
+
+Example = TypeVar("Example", bound=Named)
+
+
+def check_each(description: str | None, examples: Iterable[Example],
+               check: Callable[[Example, Path, Path], None]) -> None:
+    """Calls `check` with each example, the program and a folder, and reports all that fail."""
+    options = option_parser(description).parse_args()
+    failures = []
+    with tempfile.TemporaryDirectory() as folder:
+        for example in examples:
+            try:
+                check(example, options.pinhole, Path(folder))
+            except Failure as failure:
+                failures.append(f"{example.name}: {failure}")
+    if failures:
+        raise Failure("\n".join(failures))
 
 
 def run_test(test: Callable[[], None]) -> NoReturn:

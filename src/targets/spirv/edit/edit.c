@@ -32,21 +32,6 @@ const uint8_t *spv_roles_of(const spv_binary *binary, const uint32_t *instructio
     return binary->roles;
 }
 
-bool spv_is_about_an_id(const uint32_t *instruction)
-{
-    switch (spv_opcode(instruction)) {
-    case SpvOpName:
-    case SpvOpMemberName:
-    case SpvOpDecorate:
-    case SpvOpDecorateId:
-    case SpvOpDecorateString:
-    case SpvOpMemberDecorate:
-    case SpvOpMemberDecorateIdEXT:
-    case SpvOpMemberDecorateString: return true;
-    default: return false;
-    }
-}
-
 bool spv_is_global_variable(const spv_binary *binary, uint32_t id)
 {
     const uint32_t *definition = spv_definition_of(binary, id);

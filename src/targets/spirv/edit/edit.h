@@ -79,8 +79,6 @@ static inline bool spv_is_access(const uint32_t *instruction)
            spv_opcode(instruction) == SpvOpInBoundsAccessChain;
 }
 
-/* A name or a decoration, of the id in word 1. */
-bool spv_is_about_an_id(const uint32_t *instruction);
 bool spv_is_global_variable(const spv_binary *binary, uint32_t id);
 bool spv_string_is(const uint32_t *instruction, uint32_t word, const char *text);
 /* Whether some word may or may not be an id, so that ids cannot be changed. */

@@ -195,4 +195,20 @@ const uint32_t *spv_find_decoration(const spv_binary *binary, const spv_id *id,
 /* The value of an OpConstant of up to 32 bits. Returns false if the id is anything else. */
 bool spv_literal_of(const spv_binary *binary, uint32_t id, uint32_t *literal);
 
+/* A name or a decoration, of the id in word 1. */
+static inline bool spv_is_about_an_id(const uint32_t *instruction)
+{
+    switch (spv_opcode(instruction)) {
+    case SpvOpName:
+    case SpvOpMemberName:
+    case SpvOpDecorate:
+    case SpvOpDecorateId:
+    case SpvOpDecorateString:
+    case SpvOpMemberDecorate:
+    case SpvOpMemberDecorateIdEXT:
+    case SpvOpMemberDecorateString: return true;
+    default: return false;
+    }
+}
+
 #endif

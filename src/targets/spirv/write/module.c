@@ -76,7 +76,6 @@ static void write_glsl_import(spv_writer *w, ph_words *out)
 static void write_preamble(spv_writer *w, ph_words *out)
 {
     SPV_EACH_INSTRUCTION (instruction, w->binary, SPV_HEADER_WORDS, w->binary->globals_start) {
-        uint32_t needed = 0;
         switch (spv_opcode(instruction)) {
         case SpvOpMemoryModel:
             if (w->new_glsl_set)
@@ -85,17 +84,11 @@ static void write_preamble(spv_writer *w, ph_words *out)
         case SpvOpEntryPoint: write_entry_point(w, out, instruction); continue;
         case SpvOpGroupDecorate:
         case SpvOpGroupMemberDecorate: write_group(w, out, instruction); continue;
-        case SpvOpName: needed = SPV_IS_LIVE | SPV_IS_CLAIMED; break;
-        case SpvOpMemberName:
-        case SpvOpDecorate:
-        case SpvOpDecorateId:
-        case SpvOpDecorateString:
-        case SpvOpMemberDecorate:
-        case SpvOpMemberDecorateIdEXT:
-        case SpvOpMemberDecorateString: needed = SPV_IS_LIVE; break;
         default: break;
         }
-        if (!needed || has_trait(w, instruction[1], needed))
+        uint32_t needed =
+            spv_opcode(instruction) == SpvOpName ? SPV_IS_LIVE | SPV_IS_CLAIMED : SPV_IS_LIVE;
+        if (!spv_is_about_an_id(instruction) || has_trait(w, instruction[1], needed))
             spv_copy(w, out, instruction);
     }
     ph_append_words(w->context, out, w->new_decorations.items, w->new_decorations.count);
