@@ -14,9 +14,9 @@ from typing import Any
 HEADING = """\
 # Every rule and pass
 
-`scripts/write_reference.py` generates this page from `pinhole rules` and `pinhole passes`. Each name,
-and each file's, is a flag: `-fNAME` or `-fno-NAME`. [Rules](rules.md) explains the notation, and
-[Proofs](proofs.md#statuses) the statuses."""
+`scripts/write_reference.py` generates this page from `pinhole rules` and `pinhole passes`. Each
+name, and each file's, is a flag: `-fNAME` or `-fno-NAME`. [Rules](rules.md) explains the notation,
+and [Proofs](proofs.md#statuses) the statuses."""
 
 
 def listing(pinhole: str, command: str) -> list[dict[str, Any]]:

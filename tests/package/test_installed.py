@@ -127,7 +127,8 @@ class DebianPackage(Installed):
         self.assertEqual((build / "shaders/skinning.vert.spv").read_bytes(), first)
 
     def test_the_manual_page_has_every_option(self) -> None:
-        page = run("groff", "-man", "-ww", "-Tascii", "-P-cbou", "-rLL=300n", self.find("pinhole.1"))
+        page = run("groff", "-man", "-ww", "-Tascii", "-P-cbou", "-rLL=300n",
+                   self.find("pinhole.1"))
         self.assertNotIn("troff:", page)
         options = set(re.findall(r" (--?[A-Za-z][\w-]*)", self.printed("--help")))
         self.assertGreater(len(options), 20)
@@ -147,7 +148,7 @@ class DebianPackage(Installed):
             self.assertEqual([word for word in found if not word.startswith(line.split()[-1])], [])
 
     def test_zsh_completion(self) -> None:
-        """Outside a terminal there is no completion system, so its two commands are stood in for."""
+        """Outside a terminal there is no completion system, so this stands in for it."""
         script = self.prefix / "share/zsh/vendor-completions/_pinhole"
         for line, wanted in self.COMPLETIONS:
             found = run("zsh", "-f", "-c", '''compadd() { print -r -- $@ }; compset() { false }
