@@ -1,10 +1,14 @@
 #include "cli/commands.h"
 
 #include "cli/job.h"
+#include "cli/stack/run.h"
 #include "cli/teal/commands.h"
 
 static const cli_family families[] = {
     {.family = "spirv"},
+#ifdef PH_WITH_STACK
+    {.family = "stack", .run = cli_stack_run},
+#endif
 #ifdef PH_WITH_TEAL
     {.family = "teal", .compile = cli_teal_compile},
 #endif

@@ -50,18 +50,28 @@ static const struct {
     void (*set)(ph_context *context, sm_options *options, const char *value);
 } settings[] = {{"--eof", set_eof}, {"--division", set_division}, {"--encoding", set_encoding}};
 
+const char *sm_option_value(ph_context *context, const char *name, const char *const *words,
+                            uint32_t count)
+{
+    size_t length = strcspn(words[0], "=");
+    if (strlen(name) != length || memcmp(name, words[0], length) != 0)
+        return NULL;
+    if (words[0][length] == '=')
+        return words[0] + length + 1;
+    if (count < 2)
+        ph_fail(context, PH_NO_POSITION, "%s needs a value", name);
+    return words[1];
+}
+
 uint32_t sm_parse_option(ph_context *context, sm_options *options, const char *const *words,
                          uint32_t count)
 {
-    size_t length = strcspn(words[0], "=");
     for (size_t n = 0; n < PH_COUNT_OF(settings); n++) {
-        if (strlen(settings[n].name) != length || memcmp(settings[n].name, words[0], length) != 0)
-            continue;
-        bool is_joined = words[0][length] == '=';
-        if (!is_joined && count < 2)
-            ph_fail(context, PH_NO_POSITION, "%s needs a value", settings[n].name);
-        settings[n].set(context, options, is_joined ? words[0] + length + 1 : words[1]);
-        return is_joined ? 1 : 2;
+        const char *value = sm_option_value(context, settings[n].name, words, count);
+        if (value) {
+            settings[n].set(context, options, value);
+            return strchr(words[0], '=') ? 1 : 2;
+        }
     }
     return 0;
 }

@@ -1,5 +1,6 @@
 #include "targets/stack/target.h"
 
+#include "targets/stack/engine/options.h"
 #include "targets/stack/faults.h"
 #include "targets/stack/read/read.h"
 #include "targets/stack/write/listing.h"
@@ -12,11 +13,17 @@ static const char help[] =
     "                      how division rounds (Whitespace: floor; ETA: truncate)\n"
     "  --encoding=utf-8|bytes\n"
     "                      of the characters read and written (Whitespace: utf-8; ETA: bytes)\n"
+    "  --engine=jit|interpreter\n"
+    "                      what `run` runs optimized code with (jit on x86-64)\n"
+    "  --max-steps N       `run` fails rather than start more than N instructions\n"
+    "  --max-memory SIZE   the memory that `run` may give the program, such as 512M (2G)\n"
+    "  --warm-up N         `run` compiles code once it has run about N times (40)\n"
     "  --emit=il           write the stack machine's code\n";
 
 static uint32_t check_option(ph_context *context, const char *const *words, uint32_t count)
 {
-    return sm_parse_option(context, &(sm_options){0}, words, count);
+    uint32_t taken = sm_parse_option(context, &(sm_options){0}, words, count);
+    return taken ? taken : sm_parse_run_option(context, &(sm_run_options){0}, words, count);
 }
 
 static sm_program *read_language(ph_context *context, sm_language language, ph_bytes input,

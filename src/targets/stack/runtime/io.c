@@ -171,7 +171,7 @@ sm_value sm_read_character(sm_machine *machine)
     return sm_small(read_rest_of_utf8(machine, (unsigned)byte));
 }
 
-sm_value sm_read_number(sm_machine *machine, sm_value kept)
+static sm_value read_number(sm_machine *machine)
 {
     int byte = read_byte(machine);
     if (byte == END_OF_INPUT)
@@ -185,13 +185,22 @@ sm_value sm_read_number(sm_machine *machine, sm_value kept)
     if (!length || !sm_find_numeral(machine->line.items, length, &numeral))
         sm_raise(machine, SM_FAULT_BAD_NUMBER);
 
-    size_t limbs = (numeral.end - numeral.start) / DIGITS_IN_LIMB + 3;
-    if (sm_collection_is_due(machine, limbs))
-        sm_collect(machine, kept, 0);
-    sm_big *big = sm_new_big(machine, limbs);
+    sm_big *big = sm_new_big(machine, (numeral.end - numeral.start) / DIGITS_IN_LIMB + 3);
     machine->line.items[numeral.end] = '\0';
     (void)mpz_set_str(big->number, machine->line.items + numeral.start, numeral.base);
     if (numeral.is_negative)
         mpz_neg(big->number, big->number);
     return sm_finish_big(machine, big);
+}
+
+sm_value sm_read_number(sm_machine *machine, sm_value kept)
+{
+    if (sm_collection_is_due(machine, 1))
+        sm_collect(machine, kept, 0);
+    return read_number(machine);
+}
+
+sm_value sm_try_read_number(sm_machine *machine)
+{
+    return sm_collection_is_due(machine, 1) ? SM_NO_VALUE : read_number(machine);
 }

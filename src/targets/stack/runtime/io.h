@@ -16,5 +16,8 @@ void sm_write_number(sm_machine *machine, sm_value value);
 sm_value sm_read_character(sm_machine *machine);
 /* Big numbers other than `kept` may be reclaimed, unless they are in the machine. */
 sm_value sm_read_number(sm_machine *machine, sm_value kept);
+/* For a caller that holds other values: reads nothing and returns SM_NO_VALUE if it is time to
+ * reclaim some. */
+sm_value sm_try_read_number(sm_machine *machine);
 
 #endif
