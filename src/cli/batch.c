@@ -1,6 +1,7 @@
 /* Many inputs on several threads. A job's messages wait until those before it have been printed. */
 #include "cli/job.h"
 
+#include "cli/report/report.h"
 #include "passes/trace.h"
 
 #include <pthread.h>
@@ -21,6 +22,8 @@ typedef struct {
     ph_context *context;
     const char *const *outputs;
     const ph_selection *selection;
+    /* May be null. */
+    cli_report *report;
     bool shows_progress;
 
     /* It guards all below, and the standard streams. */
@@ -42,7 +45,7 @@ static outcome run(const batch *b, uint32_t index)
     /* Messages out of order are better than none. */
     if (!job.messages)
         job.messages = stderr;
-    result.worked = cli_run_job(&job, b->selection);
+    result.worked = cli_run_job(&job, b->selection, cli_entry_of(b->report, index));
     result.json = job.json;
     result.dependencies = job.dependencies;
     ph_context_release(&job.context);
@@ -95,8 +98,11 @@ static void *work(void *argument)
         pthread_mutex_lock(&b->lock);
         b->outcomes[index] = result;
         b->finished++;
-        while (b->printed < count && b->outcomes[b->printed].is_done)
-            print(b, &b->outcomes[b->printed++]);
+        for (; b->printed < count && b->outcomes[b->printed].is_done; b->printed++) {
+            print(b, &b->outcomes[b->printed]);
+            if (b->report)
+                cli_admit_entry(b->report, b->printed);
+        }
     }
     pthread_mutex_unlock(&b->lock);
     return NULL;
@@ -119,13 +125,15 @@ static void write_depfile(void *argument)
     ph_write_file(b->context, b->c->depfile, (ph_bytes){rules.items, rules.count});
 }
 
-uint32_t cli_run_batch(cli *c, const char *const *outputs, const ph_selection *selection)
+uint32_t cli_run_batch(cli *c, const char *const *outputs, const ph_selection *selection,
+                       cli_report *report)
 {
     ph_arena arena = ph_arena_create(&c->context);
     batch b = {.c = c,
                .context = &c->context,
                .outputs = outputs,
                .selection = selection,
+               .report = report,
                .shows_progress = can_show_progress(c),
                .lock = PTHREAD_MUTEX_INITIALIZER,
                .outcomes = PH_NEW_ARRAY(&arena, outcome, c->operands.count)};
@@ -148,6 +156,8 @@ uint32_t cli_run_batch(cli *c, const char *const *outputs, const ph_selection *s
     bool is_written = !c->depfile || b.failures || ph_try(&c->context, write_depfile, &b);
     for (uint32_t i = 0; i < c->operands.count; i++)
         free(b.outcomes[i].dependencies);
+    if (report)
+        is_written &= cli_write_report(report);
     if (!is_written)
         cli_fail_quietly(c);
     return b.failures;

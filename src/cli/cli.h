@@ -17,6 +17,7 @@ enum {
     CLI_TAKES_TEST = PH_TAKES_OTHER << 4,
     CLI_TAKES_TOP = PH_TAKES_OTHER << 5,
     CLI_TAKES_PROOF = PH_TAKES_OTHER << 6,
+    CLI_TAKES_REPORT = PH_TAKES_OTHER << 7,
 };
 
 typedef struct {
@@ -26,7 +27,7 @@ typedef struct {
 
     ph_settings settings;
     ph_strings operands;
-    const char *output, *output_folder, *depfile, *test;
+    const char *output, *output_folder, *depfile, *report, *test;
     ph_number threads, top;
     bool wants_json, wants_help, wants_times, is_verbose;
     ph_strings printed_passes;
@@ -37,7 +38,7 @@ typedef struct {
 } cli;
 
 /* A ph_reporter for a `cli`. */
-void cli_report(void *user, ph_severity severity, ph_position position, const char *message);
+void cli_print_message(void *user, ph_severity severity, ph_position position, const char *message);
 
 /* Prints nothing if the position is in none of the context's sources. */
 void cli_print_excerpt(FILE *stream, ph_context *context, ph_position position);

@@ -19,16 +19,24 @@ cli_place cli_place_of(cli_job *job, ph_position position)
     return place;
 }
 
+static void print_message(cli_job *job, FILE *stream, ph_severity severity, ph_position position,
+                          const char *message)
+{
+    cli_place place = cli_place_of(job, position);
+    (void)fprintf(stream, "%s%s: %s: %s\n", place.file, place.text, ph_severity_name(severity),
+                  message);
+    if (severity == PH_ERROR && job->target && job->target->is_text)
+        cli_print_excerpt(stream, &job->context, position);
+}
+
 static void report(void *user, ph_severity severity, ph_position position, const char *message)
 {
     cli_job *job = user;
     if (severity != PH_ERROR && job->hides_remarks)
         return;
-    cli_place place = cli_place_of(job, position);
-    (void)fprintf(job->messages, "%s%s: %s: %s\n", place.file, place.text,
-                  ph_severity_name(severity), message);
-    if (severity == PH_ERROR && job->target && job->target->is_text)
-        cli_print_excerpt(job->messages, &job->context, position);
+    print_message(job, job->messages, severity, position, message);
+    if (job->transcript)
+        print_message(job, job->transcript, severity, position, message);
 }
 
 void cli_start_job(cli_job *job)

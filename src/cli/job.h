@@ -11,6 +11,8 @@ typedef struct {
     const char *input, *output;
     /* Where its messages and reports go. */
     FILE *messages;
+    /* May be null. It gets a copy of each message. */
+    FILE *transcript;
     /* All but errors. */
     bool hides_remarks;
     ph_context context;
@@ -40,12 +42,17 @@ void cli_write_output(cli_job *job, ph_bytes bytes);
 typedef void cli_job_body(cli_job *job, const ph_request *request, void *user);
 void cli_with_job(cli *c, const char *input, cli_job_body *body, void *user);
 
-/* Reads, optimizes and writes, with the reports that were asked for. Returns whether it worked. */
-bool cli_run_job(cli_job *job, const ph_selection *selection);
+typedef struct cli_report cli_report;
+typedef struct cli_report_entry cli_report_entry;
+
+/* Reads, optimizes and writes, with the reports that were asked for. Returns whether it worked.
+ * The entry is null without --report. */
+bool cli_run_job(cli_job *job, const ph_selection *selection, cli_report_entry *entry);
 
 /* Runs `opt` on each operand, and returns how many failed. Messages come in the order of the
  * operands, and so do the items of a JSON array, whatever the number of threads. */
-uint32_t cli_run_batch(cli *c, const char *const *outputs, const ph_selection *selection);
+uint32_t cli_run_batch(cli *c, const char *const *outputs, const ph_selection *selection,
+                       cli_report *report);
 
 /* A file's name, and what follows it in a message, such as ":3:14" or ": word 12". */
 typedef struct {

@@ -36,6 +36,7 @@ static const char usage[] =
     "\n"
     "seeing what 'opt' does:\n"
     "  -v                  sum up the sizes and the rewrites\n"
+    "  --report FILE.html  write a page with charts, rewrites, the code and its graphs\n"
     "  -fopt-info          print each rewrite\n"
     "  -fopt-info-missed   print each rewrite that was held back, and why\n"
     "  -ftime-report       print the time that each pass took\n"
@@ -66,7 +67,8 @@ static const struct {
     unsigned takes;
 } commands[] = {
     {"opt", cli_optimize,
-     OPTIMIZES | CLI_TAKES_OUTPUT | CLI_TAKES_DEPFILE | CLI_TAKES_BATCH | PH_TAKES_TRACE},
+     OPTIMIZES | CLI_TAKES_OUTPUT | CLI_TAKES_DEPFILE | CLI_TAKES_BATCH | CLI_TAKES_REPORT |
+         PH_TAKES_TRACE},
     {"bisect", cli_bisect, OPTIMIZES | CLI_TAKES_OUTPUT | CLI_TAKES_TEST},
     {"stats", cli_show_statistics, OPTIMIZES | CLI_TAKES_TOP},
     {"check", cli_check, PH_TAKES_TARGET},
@@ -139,7 +141,7 @@ int main(int count, char **arguments)
 
     invocation call = {.state = {.failure_status = CLI_BAD_USAGE},
                        .arguments = arguments + (count > 0)};
-    ph_context_init(&call.state.context, cli_report, &call.state);
+    ph_context_init(&call.state.context, cli_print_message, &call.state);
     call.state.context.subject = "pinhole";
     int status = ph_try(&call.state.context, run, &call) ? CLI_DONE : call.state.failure_status;
 #ifdef PH_CHECKED

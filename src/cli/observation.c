@@ -10,9 +10,9 @@ static void on_rewrite(void *user, const ph_event *event)
     cli_job *job = o->job;
     if (job->c->is_verbose)
         ph_tally_add(&o->firings, ph_event_name(event), 0);
-    if (job->c->settings.wants_rewrites && job->c->wants_json) {
+    if (job->c->report || (job->c->settings.wants_rewrites && job->c->wants_json))
         PH_PUSH(&job->context, o->rewrites, *event);
-    } else if (job->c->settings.wants_rewrites) {
+    if (job->c->settings.wants_rewrites && !job->c->wants_json) {
         cli_place place = cli_place_of(job, event->position);
         (void)fprintf(job->messages, "%s%s: rewrite %" PRIu64 ": %s: %s\n", place.file, place.text,
                       o->trace.rewrites, ph_event_name(event), ph_event_text(event));
@@ -74,7 +74,7 @@ static ph_figures figures_of(cli_job *job, const ph_selection *selection, ph_byt
 static bool needs_trace(const cli *c)
 {
     return c->is_verbose || c->settings.wants_rewrites || c->settings.wants_misses ||
-           c->wants_times || c->settings.fuel.is_given ||
+           c->wants_times || c->report || c->settings.fuel.is_given ||
            memchr(c->prints_after, true, sizeof c->prints_after);
 }
 
@@ -90,8 +90,7 @@ ph_bytes cli_observe(cli_observation *observation, const ph_selection *selection
     o->trace =
         (ph_trace){.context = &job->context,
                    .fuel = c->settings.fuel.is_given ? c->settings.fuel.value : PH_UNLIMITED_FUEL,
-                   .keeps_misses = c->settings.wants_misses,
-
+                   .keeps_misses = c->settings.wants_misses || c->report,
                    .on_rewrite = on_rewrite,
                    .after_pass = after_pass,
                    .user = o};
@@ -102,7 +101,7 @@ ph_bytes cli_observe(cli_observation *observation, const ph_selection *selection
     o->nanoseconds = ph_clock_nanoseconds() - start;
 
     o->misses = ph_collect_misses(&job->context, &o->trace);
-    if (c->is_verbose) {
+    if (c->is_verbose || c->report) {
         ph_tally_rank(&o->firings);
         o->before = figures_of(job, selection, job->bytes, true);
         o->after = figures_of(job, selection, result, c->settings.emit == PH_EMIT_SAME_LANGUAGE);
@@ -152,7 +151,7 @@ static void print_times(const cli_observation *o)
 void cli_print_observation(const cli_observation *observation)
 {
     cli_job *job = observation->job;
-    for (uint32_t i = 0; i < observation->misses.count; i++) {
+    for (uint32_t i = 0; job->c->settings.wants_misses && i < observation->misses.count; i++) {
         const ph_event *miss = &observation->misses.items[i];
         cli_place place = cli_place_of(job, miss->position);
         (void)fprintf(job->messages, "%s%s: missed: %s: %s\n", place.file, place.text,

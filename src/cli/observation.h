@@ -10,10 +10,11 @@ typedef struct {
     cli_job *job;
     ph_trace trace;
     uint64_t nanoseconds;
-    /* As text, rewrites are printed as they come, and are not kept. */
+    /* Rewrites are kept only for JSON and --report. As text, they are printed as they come. */
     ph_events rewrites, misses;
     /* With -v. */
     ph_tally firings;
+    /* With -v or --report. */
     ph_figures before, after;
 } cli_observation;
 

@@ -1,5 +1,6 @@
 /* The commands `opt` and `check`. */
 #include "cli/observation.h"
+#include "cli/report/report.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -33,6 +34,7 @@ void cli_check(cli *c)
 typedef struct {
     cli_observation observation;
     const ph_selection *selection;
+    ph_bytes output;
 } optimization;
 
 static void optimize(void *argument)
@@ -40,14 +42,19 @@ static void optimize(void *argument)
     optimization *work = argument;
     cli_job *job = work->observation.job;
     cli_read_input(job);
-    cli_write_output(job, cli_observe(&work->observation, work->selection));
+    work->output = cli_observe(&work->observation, work->selection);
+    cli_write_output(job, work->output);
 }
 
-bool cli_run_job(cli_job *job, const ph_selection *selection)
+bool cli_run_job(cli_job *job, const ph_selection *selection, cli_report_entry *entry)
 {
     optimization work = {.observation = {.job = job}, .selection = selection};
     cli_start_job(job);
+    if (entry)
+        cli_start_entry(entry, job);
     bool worked = ph_try(&job->context, optimize, &work);
+    if (entry)
+        cli_finish_entry(entry, &work.observation, selection, worked ? &work.output : NULL);
     if (!job->c->wants_json) {
         if (worked)
             cli_print_observation(&work.observation);
@@ -77,10 +84,15 @@ static void optimize_one(cli *c, const ph_selection *selection)
         ph_fail(&c->context, PH_NO_POSITION, "--json and -o - cannot share standard output");
 
     cli_job job = {.c = c, .input = c->operands.items[0], .output = c->output, .messages = stderr};
-    bool worked = cli_run_job(&job, selection);
+    cli_report *report = cli_new_report(c, &c->output);
+    bool worked = cli_run_job(&job, selection, cli_entry_of(report, 0));
     if (job.json)
         (void)printf("[\n%s\n]\n", job.json);
     free(job.json);
+    if (report) {
+        cli_admit_entry(report, 0);
+        worked &= cli_write_report(report);
+    }
     end_only_job(c, &job, worked);
 }
 
@@ -140,9 +152,10 @@ static void optimize_many(cli *c, const ph_selection *selection)
     if (!c->operands.count)
         ph_fail(&c->context, PH_NO_POSITION, "no input was given");
     const char **outputs = name_outputs(c);
+    cli_report *report = cli_new_report(c, outputs);
     c->failure_status = CLI_BAD_INPUT;
     make_output_folder(c);
-    uint32_t failures = cli_run_batch(c, outputs, selection);
+    uint32_t failures = cli_run_batch(c, outputs, selection, report);
     if (failures)
         ph_fail(&c->context, PH_NO_POSITION, "%u of %u files failed", failures, c->operands.count);
 }

@@ -14,6 +14,7 @@ static const ph_option options[] = {
     {"-o", CLI_TAKES_OUTPUT, PH_OPTION_TEXT, FIELD(output)},
     {"-v", CLI_TAKES_OUTPUT, PH_OPTION_SWITCH, FIELD(is_verbose)},
     {"--depfile", CLI_TAKES_DEPFILE, PH_OPTION_TEXT, FIELD(depfile)},
+    {"--report", CLI_TAKES_REPORT, PH_OPTION_TEXT, FIELD(report)},
     {"--out-dir", CLI_TAKES_BATCH, PH_OPTION_TEXT, FIELD(output_folder)},
     {"-j", CLI_TAKES_BATCH, PH_OPTION_NUMBER, FIELD(threads)},
     {"--print-after", PH_TAKES_TRACE, PH_OPTION_LIST, FIELD(printed_passes)},

@@ -50,6 +50,8 @@ typedef struct {
     ph_text code;
     /* Places in the function's `blocks`. */
     ph_words successors;
+    /* For each line, its position in the program. Without them, misses link to no line. */
+    ph_words positions;
 } ph_outline_block;
 
 typedef struct {

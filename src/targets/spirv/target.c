@@ -1,6 +1,7 @@
 #include "targets/target.h"
 
 #include "targets/spirv/options.h"
+#include "targets/spirv/outline.h"
 #include "targets/spirv/program.h"
 #include "targets/spirv/vocabulary.h"
 
@@ -22,6 +23,12 @@ static void measure(ph_context *context, ph_bytes program, const ph_request *req
 {
     ph_set_figure(context, figures, "instructions",
                   ph_count_instructions(lift(context, program, request)));
+}
+
+static ph_outline outline(ph_context *context, ph_bytes program, const ph_request *request)
+{
+    (void)request;
+    return spv_outline(spv_read(context, program));
 }
 
 static uint32_t check_option(ph_context *context, const char *const *words, uint32_t count)
@@ -61,5 +68,6 @@ const ph_target ph_spirv_target = {
     .optimize = optimize,
     .lift = lift,
     .measure = measure,
+    .outline = outline,
     .describe_position = describe_position,
 };

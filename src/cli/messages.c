@@ -7,7 +7,7 @@ void cli_print_excerpt(FILE *stream, ph_context *context, ph_position position)
         (void)fputs(ph_excerpt_at(place).lines, stream);
 }
 
-void cli_report(void *user, ph_severity severity, ph_position position, const char *message)
+void cli_print_message(void *user, ph_severity severity, ph_position position, const char *message)
 {
     cli *c = user;
     ph_place place = ph_place_of(&c->context, position);
