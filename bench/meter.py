@@ -33,11 +33,11 @@ class Meter:
         source = Path(__file__).with_name("launcher.c")
         run_program([*compiler, "-std=c17", "-O2", source, "-o", self._launcher])
 
-    def measure(self, command: Command) -> Cost:
+    def measure(self, command: Command, stdin: Path = Path(os.devnull)) -> Cost:
         """Raises ProgramError unless the command exits with 0 before the timeout."""
-        result = subprocess.run([self._launcher, str(self._timeout_seconds), *command],
-                                stdin=subprocess.DEVNULL, capture_output=True, text=True,
-                                errors="replace")
+        with stdin.open("rb") as source:
+            result = subprocess.run([self._launcher, str(self._timeout_seconds), *command],
+                                    stdin=source, capture_output=True, text=True, errors="replace")
         if result.returncode != 0:
             raise ProgramError(first_complaint(result.stderr))
         status, microseconds, peak_kib = map(int, result.stdout.split())
