@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 # Each layer, and those that it may include besides what they may.
-LAYERS = {
+LAYERS: dict[str, list[str]] = {
     "base": [],
     "ir": ["base"],
     "rules": ["ir"],

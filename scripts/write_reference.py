@@ -42,7 +42,8 @@ def lines(pinhole: str) -> Iterator[str]:
         for entry in passes:
             yield row(f"`{entry['name']}`", entry["summary"].replace("<", "&lt;"),
                       entry.get("on", "at -O and -Os"))
-    for file, rules in itertools.groupby(listing(pinhole, "rules"), lambda entry: entry["file"]):
+    for file, rules in itertools.groupby(listing(pinhole, "rules"),
+                                         lambda entry: str(entry["file"])):
         yield table(f"{file}.rules", "Name", "Rule", "Proof")
         for entry in rules:
             yield row(f"`{entry['name']}`", f"`{entry['rule']}`", entry["status"])

@@ -39,10 +39,9 @@ static ph_value *intern(ph_module *module, const ph_type *type, mpz_srcptr numbe
 /* In limbs of our own, so that a failure to allocate leaves nothing of GMP's behind. */
 static ph_value *intern_reduced(ph_module *module, const ph_type *type, mpz_srcptr number)
 {
-    mp_limb_t limbs[PH_MOST_INTEGER_BITS / 64];
+    mp_limb_t limbs[PH_MOST_INTEGER_BITS / 64] = {0};
     mp_size_t count = (type->bits + 63) / 64;
-    limbs[0] = mpz_getlimbn(number, 0);
-    for (mp_size_t i = 1; i < count; i++)
+    for (mp_size_t i = 0; i < count; i++)
         limbs[i] = mpz_getlimbn(number, i);
     if (mpz_sgn(number) < 0)
         mpn_neg(limbs, limbs, count);

@@ -38,11 +38,10 @@ class Installed(Case):
         """The client gives what the installed program gives, for every target."""
         environment = os.environ | {"LD_LIBRARY_PATH": str(self.find("libpinhole.so").parent)}
         for source in [self.folder / self.shader(), *PROGRAMS]:
-            outputs = [subprocess.run(command, env=environment, check=True,
-                                      capture_output=True).stdout
-                       for command in ([program, source, "-Os"],
-                                       [self.prefix / "bin/pinhole", "opt", "-Os", source,
-                                        "-o", "-"])]
+            commands: list[list[str | Path]] = [
+                [program], [self.prefix / "bin/pinhole", "opt", "-o", "-"]]
+            outputs = [subprocess.run([*command, source, "-Os"], env=environment, check=True,
+                                      capture_output=True).stdout for command in commands]
             self.assertEqual(outputs[0], outputs[1], source)
             self.assertNotEqual(outputs[0], source.read_bytes(), source)
 

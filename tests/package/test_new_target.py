@@ -2,13 +2,15 @@
 
 import operator
 import random
+from collections.abc import Callable
 
 from commands import run
 from support import ROOT, Case, main
 
-BINARY = {"+": operator.add, "-": operator.sub, "*": operator.mul, "&": operator.and_,
-          "|": operator.or_, "^": operator.xor}
-UNARY = {"~": operator.invert, "_": operator.neg}
+BINARY: dict[str, Callable[[int, int], int]] = {
+    "+": operator.add, "-": operator.sub, "*": operator.mul, "&": operator.and_,
+    "|": operator.or_, "^": operator.xor}
+UNARY: dict[str, Callable[[int], int]] = {"~": operator.invert, "_": operator.neg}
 EXAMPLE = ROOT / "examples/rpn"
 
 
