@@ -5,13 +5,23 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <poll.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { READ_STEP = 64 * 1024, TEMPORARY_NAME_TRIES = 100 };
+enum { READ_STEP = 64 * 1024, TEMPORARY_NAME_TRIES = 1000, MOST_LINKS = 40 };
+
+/* After a failed read or write. Whoever made a pipe may have made it one that does not block. */
+static bool can_try_again(int descriptor, short event)
+{
+    if (errno == EAGAIN)
+        return poll(&(struct pollfd){descriptor, event, 0}, 1, -1) > 0 || errno == EINTR;
+    return errno == EINTR;
+}
 
 typedef struct {
     ph_context *context;
@@ -37,7 +47,7 @@ static void read_to_end(void *argument)
             break;
         if (got > 0)
             job->contents.count += (uint32_t)got;
-        else if (errno != EINTR)
+        else if (!can_try_again(job->descriptor, POLLIN))
             ph_fail(job->context, PH_NO_POSITION, "cannot read: %s", strerror(errno));
     }
     job->contents.items[job->contents.count] = '\0';
@@ -66,7 +76,7 @@ static int write_all(int descriptor, ph_bytes bytes)
         ssize_t written = write(descriptor, (const char *)bytes.data + done, bytes.size - done);
         if (written >= 0)
             done += (size_t)written;
-        else if (errno != EINTR)
+        else if (!can_try_again(descriptor, POLLOUT))
             return errno;
     }
     return 0;
@@ -80,22 +90,30 @@ static int write_and_close(int descriptor, ph_bytes bytes)
     return close(descriptor) != 0 && !error ? errno : error;
 }
 
-static int write_by_renaming(const char *path, ph_bytes bytes, const struct stat *old)
+/* With its last slash. */
+static int folder_length(const char *path)
 {
     const char *slash = strrchr(path, '/');
-    int folder_length = slash ? (int)(slash - path) + 1 : 0;
+    return slash ? (int)(slash - path) + 1 : 0;
+}
+
+static int write_by_renaming(const char *path, ph_bytes bytes, const struct stat *old)
+{
     char temporary[PATH_MAX];
     int descriptor = -1;
     for (int attempt = 0; descriptor < 0; attempt++) {
-        if (snprintf(temporary, sizeof temporary, "%.*s.pinhole-%ld-%d.tmp", folder_length, path,
-                     (long)getpid(), attempt) >= (int)sizeof temporary)
+        if (snprintf(temporary, sizeof temporary, "%.*s.pinhole-%ld-%d.tmp", folder_length(path),
+                     path, (long)getpid(), attempt) >= (int)sizeof temporary)
             return ENAMETOOLONG;
         descriptor = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
         if (descriptor < 0 && (errno != EEXIST || attempt == TEMPORARY_NAME_TRIES))
             return errno;
     }
-    if (old)
+    /* Only root can keep another's ownership, and not every file system has modes. */
+    if (old) {
+        (void)!fchown(descriptor, old->st_uid, old->st_gid);
         (void)fchmod(descriptor, old->st_mode & 0777);
+    }
 
     int error = write_and_close(descriptor, bytes);
     if (!error && rename(temporary, path) != 0)
@@ -105,21 +123,60 @@ static int write_by_renaming(const char *path, ph_bytes bytes, const struct stat
     return error;
 }
 
+/* Follows symbolic links as opening the path would, even to a file that does not exist yet. */
+static int follow_links(const char *path, char target[PATH_MAX])
+{
+    if (snprintf(target, PATH_MAX, "%s", path) >= PATH_MAX)
+        return ENAMETOOLONG;
+    for (int count = 0; count < MOST_LINKS; count++) {
+        char next[PATH_MAX];
+        ssize_t length = readlink(target, next, sizeof next);
+        if (length <= 0)
+            return 0;
+        int kept = next[0] == '/' ? 0 : folder_length(target);
+        if (kept + length >= PATH_MAX)
+            return ENAMETOOLONG;
+        memcpy(target + kept, next, (size_t)length);
+        target[kept + length] = '\0';
+    }
+    return ELOOP;
+}
+
+static int replace(const char *path, ph_bytes bytes, const struct stat *old)
+{
+    char target[PATH_MAX];
+    int error = follow_links(path, target);
+    if (error)
+        return error;
+
+    static const int numbers[] = {PH_INTERRUPTS};
+    sigset_t interrupts, usual;
+    sigemptyset(&interrupts);
+    for (size_t i = 0; i < PH_COUNT_OF(numbers); i++)
+        sigaddset(&interrupts, numbers[i]);
+    pthread_sigmask(SIG_BLOCK, &interrupts, &usual);
+    error = write_by_renaming(target, bytes, old);
+    pthread_sigmask(SIG_SETMASK, &usual, NULL);
+    return error;
+}
+
+/* A file that was opened for the process must stay the one that its opener holds. */
+static bool names_descriptor(const char *path)
+{
+    return strcmp(path, "/dev/stderr") == 0 || strncmp(path, "/dev/fd/", strlen("/dev/fd/")) == 0 ||
+           strncmp(path, "/proc/", strlen("/proc/")) == 0;
+}
+
 static int write_to_path(const char *path, ph_bytes bytes)
 {
     struct stat old;
-    if (strcmp(path, "-") == 0)
+    if (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0)
         return write_all(STDOUT_FILENO, bytes);
-    if (lstat(path, &old) != 0)
-        return write_by_renaming(path, bytes, NULL);
-
-    /* Write through a symbolic link, as opening the path would. */
-    char target[PATH_MAX];
-    if (S_ISLNK(old.st_mode) && realpath(path, target) && stat(target, &old) == 0)
-        path = target;
-    if (S_ISREG(old.st_mode))
-        return write_by_renaming(path, bytes, &old);
-    return write_and_close(open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666), bytes);
+    if (stat(path, &old) != 0)
+        return errno == ENOENT ? replace(path, bytes, NULL) : errno;
+    if (S_ISREG(old.st_mode) && !names_descriptor(path))
+        return replace(path, bytes, &old);
+    return write_and_close(open(path, O_WRONLY | O_TRUNC | O_CLOEXEC), bytes);
 }
 
 void ph_write_file(ph_context *context, const char *path, ph_bytes bytes)

@@ -14,8 +14,12 @@ typedef struct {
 /* The contents belong to the context, are aligned for words, and are followed by a NUL. */
 ph_bytes ph_read_file(ph_context *context, const char *path);
 
+/* The signals by which a user or a build asks a process to stop. */
+#define PH_INTERRUPTS SIGHUP, SIGINT, SIGQUIT, SIGTERM
+
 /* Replaces a regular file by renaming a complete copy over it, so that a failure leaves the old
- * one. Devices and pipes are written directly. */
+ * one. This thread puts off interrupts while the copy exists. Devices and pipes are written
+ * directly. */
 void ph_write_file(ph_context *context, const char *path, ph_bytes bytes);
 
 #endif

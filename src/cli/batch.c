@@ -25,6 +25,7 @@ typedef struct {
     /* May be null. */
     cli_report *report;
     bool shows_progress;
+    cli_interrupts *interrupts;
 
     /* It guards all below, and the standard streams. */
     pthread_mutex_t lock;
@@ -41,6 +42,7 @@ static outcome run(const batch *b, uint32_t index)
     cli_job job = {.c = b->c,
                    .input = b->c->operands.items[index],
                    .output = b->outputs[index],
+                   .interrupts = b->interrupts,
                    .messages = open_memstream(&result.messages, &result.message_size)};
     /* Messages out of order are better than none. */
     if (!job.messages)
@@ -108,6 +110,25 @@ static void *work(void *argument)
     return NULL;
 }
 
+static void work_on_threads(batch *b)
+{
+    const cli *c = b->c;
+    cli_interrupts interrupts = {0};
+    b->interrupts = &interrupts;
+    cli_watch_interrupts(&interrupts);
+    /* This thread works too, so the batch gets done even if no other can be started. */
+    pthread_t others[MOST_THREADS - 1];
+    uint32_t count = 0;
+    while (count + 1 < c->threads.value && count + 1 < c->operands.count &&
+           count < PH_COUNT_OF(others) && pthread_create(&others[count], NULL, work, b) == 0)
+        count++;
+    work(b);
+    while (count)
+        pthread_join(others[--count], NULL);
+    cli_stop_watching_interrupts(&interrupts);
+    b->interrupts = NULL;
+}
+
 static bool can_show_progress(const cli *c)
 {
     const char *terminal = getenv("TERM");
@@ -140,15 +161,7 @@ uint32_t cli_run_batch(cli *c, const char *const *outputs, const ph_selection *s
     if (c->wants_json)
         (void)putchar('[');
 
-    /* This thread works too, so the batch gets done even if no other can be started. */
-    pthread_t others[MOST_THREADS - 1];
-    uint32_t count = 0;
-    while (count + 1 < c->threads.value && count + 1 < c->operands.count &&
-           count < PH_COUNT_OF(others) && pthread_create(&others[count], NULL, work, &b) == 0)
-        count++;
-    work(&b);
-    while (count)
-        pthread_join(others[--count], NULL);
+    work_on_threads(&b);
 
     erase_progress(&b);
     if (c->wants_json)

@@ -15,6 +15,7 @@ typedef struct {
     /* The temporary folder is null with -o. */
     const char *folder, *candidate, *command;
     ph_selection selection;
+    cli_interrupts interrupts;
 } search;
 
 /* One run of the optimizer. */
@@ -36,9 +37,13 @@ static void write_candidate(void *argument)
     ph_add_source(&a->job.context, a->job.subject, a->job.bytes);
     ph_selection selection = a->s->selection;
     selection.trace = &a->trace;
-    ph_bytes result = cli_optimize_input(&a->job, &selection);
-    a->job.subject = a->s->candidate;
-    ph_write_file(&a->job.context, a->s->candidate, result);
+    cli_write_file(&a->job, a->s->candidate, cli_optimize_input(&a->job, &selection));
+}
+
+static void write_source(void *argument)
+{
+    search *s = argument;
+    cli_write_file(&s->source, s->candidate, s->source.bytes);
 }
 
 /* Writes the candidate with this much fuel, and returns how much it used. */
@@ -60,7 +65,7 @@ static uint64_t optimize_with(search *s, uint64_t fuel, ph_event *last)
 static bool passes_with(search *s, uint64_t fuel, uint64_t *used)
 {
     *used = optimize_with(s, fuel, NULL);
-    bool passes = cli_test_passes(s->c, s->command);
+    bool passes = cli_test_passes(s->c, s->command, &s->interrupts.usual_mask);
     if (s->c->is_verbose)
         (void)fprintf(stderr, "pinhole: with %" PRIu64 " rewrites the test %s\n", *used,
                       passes ? "passes" : "fails");
@@ -70,8 +75,9 @@ static bool passes_with(search *s, uint64_t fuel, uint64_t *used)
 static _Noreturn void explain_failure_without_rewrites(search *s)
 {
     ph_context *context = &s->c->context;
-    ph_write_file(context, s->candidate, s->source.bytes);
-    if (!cli_test_passes(s->c, s->command))
+    if (!ph_try(&s->source.context, write_source, s))
+        cli_fail_quietly(s->c);
+    if (!cli_test_passes(s->c, s->command, &s->interrupts.usual_mask))
         ph_fail(context, PH_NO_POSITION,
                 "the test fails on the input itself; pass -v to see what it prints");
     ph_fail(context, PH_NO_POSITION,
@@ -145,12 +151,27 @@ static void make_folder(search *s)
     parent = parent && *parent ? parent : "/tmp";
     ph_text folder = {0}, candidate = {0};
     ph_append(context, &folder, "%s/pinhole-XXXXXX", parent);
-    if (!mkdtemp(folder.items))
+    ph_append(context, &candidate, "%s/candidate%s", folder.items, s->source.target->extension);
+
+    cli_hold_interrupts(&s->interrupts);
+    int error = mkdtemp(folder.items) ? 0 : errno;
+    if (!error) {
+        s->folder = folder.items;
+        s->candidate = memcpy(candidate.items, folder.items, folder.count);
+    }
+    cli_release_interrupts(&s->interrupts);
+    if (error)
         ph_fail(context, PH_NO_POSITION, "cannot make a folder in '%s': %s", parent,
-                strerror(errno));
-    s->folder = folder.items;
-    ph_append(context, &candidate, "%s/candidate%s", s->folder, s->source.target->extension);
-    s->candidate = candidate.items;
+                strerror(error));
+}
+
+static void remove_folder(void *user)
+{
+    const search *s = user;
+    if (s->folder) {
+        unlink(s->candidate);
+        rmdir(s->folder);
+    }
 }
 
 static void read_source(void *job)
@@ -200,14 +221,15 @@ void cli_bisect(cli *c)
                 .source = {.c = c, .input = input, .messages = stderr, .hides_remarks = true},
                 .candidate = c->output,
                 .selection = ph_select(&c->context, &c->settings.choices)};
+    s.interrupts = (cli_interrupts){.clean_up = remove_folder, .user = &s};
+    s.source.interrupts = &s.interrupts;
+    cli_watch_interrupts(&s.interrupts);
     cli_start_job(&s.source);
     c->failure_status = CLI_BAD_INPUT;
     bool worked = ph_try(&c->context, bisect, &s);
     ph_context_release(&s.source.context);
-    if (s.folder && s.candidate)
-        unlink(s.candidate);
-    if (s.folder)
-        rmdir(s.folder);
+    remove_folder(&s);
+    cli_stop_watching_interrupts(&s.interrupts);
     if (!worked)
         cli_fail_quietly(c);
 }

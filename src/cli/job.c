@@ -84,19 +84,34 @@ ph_bytes cli_optimize_input(cli_job *job, const ph_selection *selection)
     return job->target->optimize(&job->context, job->bytes, &request);
 }
 
-static void write_file(cli_job *job, const char *path, ph_bytes bytes)
+typedef struct {
+    ph_context *context;
+    ph_attachment file;
+} writing;
+
+static void write_file(void *argument)
+{
+    const writing *work = argument;
+    ph_write_file(work->context, work->file.path, work->file.bytes);
+}
+
+void cli_write_file(cli_job *job, const char *path, ph_bytes bytes)
 {
     const char *input = job->subject;
     job->subject = strcmp(path, "-") == 0 ? "<stdout>" : path;
-    ph_write_file(&job->context, path, bytes);
+    cli_hold_interrupts(job->interrupts);
+    bool is_written = ph_try(&job->context, write_file, &(writing){&job->context, {path, bytes}});
+    cli_release_interrupts(job->interrupts);
     job->subject = input;
+    if (!is_written)
+        ph_unwind(&job->context);
 }
 
 static void write_dependencies(cli_job *job)
 {
     ph_text rule = cli_dependency_rule(job);
     if (!job->c->output_folder) {
-        write_file(job, job->c->depfile, (ph_bytes){rule.items, rule.count});
+        cli_write_file(job, job->c->depfile, (ph_bytes){rule.items, rule.count});
         return;
     }
     job->dependencies = strdup(rule.items);
@@ -108,10 +123,10 @@ static void write_dependencies(cli_job *job)
 void cli_write_output(cli_job *job, ph_bytes bytes)
 {
     for (uint32_t i = 0; i < job->attachments.count; i++)
-        write_file(job, job->attachments.items[i].path, job->attachments.items[i].bytes);
+        cli_write_file(job, job->attachments.items[i].path, job->attachments.items[i].bytes);
     if (job->c->depfile)
         write_dependencies(job);
-    write_file(job, job->output, bytes);
+    cli_write_file(job, job->output, bytes);
 }
 
 typedef struct {

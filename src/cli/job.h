@@ -3,6 +3,7 @@
 #define PH_CLI_JOB_H
 
 #include "cli/cli.h"
+#include "cli/interrupts.h"
 
 #include <stdio.h>
 
@@ -15,6 +16,8 @@ typedef struct {
     FILE *transcript;
     /* All but errors. */
     bool hides_remarks;
+    /* Null unless its command watches for them. */
+    cli_interrupts *interrupts;
     ph_context context;
     /* The file that messages with no position are about at present. */
     const char *subject;
@@ -34,6 +37,7 @@ void cli_read_input(cli_job *job);
 /* What the command line asks of the job's target, with that target's own rules switched on. */
 ph_request cli_request_for(cli_job *job, const ph_selection *selection);
 ph_bytes cli_optimize_input(cli_job *job, const ph_selection *selection);
+void cli_write_file(cli_job *job, const char *path, ph_bytes bytes);
 /* Writes the job's output, and its attachments. */
 void cli_write_output(cli_job *job, ph_bytes bytes);
 

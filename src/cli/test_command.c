@@ -45,9 +45,9 @@ const char *cli_test_command_for(cli *c, const char *path)
     return command.items;
 }
 
-static _Noreturn void become_shell(const char *command, bool is_verbose, void (*on_interrupt)(int))
+static _Noreturn void become_shell(const char *command, bool is_verbose, const sigset_t *mask)
 {
-    (void)signal(SIGINT, on_interrupt);
+    pthread_sigmask(SIG_SETMASK, mask, NULL);
     (void)signal(SIGPIPE, SIG_DFL);
     (void)signal(SIGXFSZ, SIG_DFL);
     int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
@@ -60,18 +60,14 @@ static _Noreturn void become_shell(const char *command, bool is_verbose, void (*
     _exit(NOT_FOUND);
 }
 
-bool cli_test_passes(cli *c, const char *command)
+bool cli_test_passes(cli *c, const char *command, const sigset_t *mask)
 {
-    /* As in system(), Ctrl-C goes to the test alone, so that there is time to clean up. */
-    void (*on_interrupt)(int) = signal(SIGINT, SIG_IGN);
     (void)signal(SIGCHLD, SIG_DFL);
     pid_t child = fork();
     if (child == 0)
-        become_shell(command, c->is_verbose, on_interrupt);
+        become_shell(command, c->is_verbose, mask);
     int status = 0;
     int error = child < 0 || waitpid(child, &status, 0) < 0 ? errno : 0;
-    (void)signal(SIGINT, on_interrupt);
-
     if (error)
         ph_fail(&c->context, PH_NO_POSITION, "cannot run the test: %s", strerror(error));
     int exit_status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
