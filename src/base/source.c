@@ -127,11 +127,16 @@ static const char *wide_encoding_of(const unsigned char *bytes, size_t size)
     return NULL;
 }
 
+void ph_refuse_wide_text(ph_context *context, ph_bytes text, ph_position start)
+{
+    const char *encoding = wide_encoding_of(text.data, text.size);
+    if (encoding)
+        ph_fail(context, start, "this file is %s; save it as UTF-8", encoding);
+}
+
 void ph_require_text(ph_context *context, const ph_source *source)
 {
-    const char *encoding = wide_encoding_of(source->bytes.data, source->bytes.size);
-    if (encoding)
-        ph_fail(context, source->start, "this file is %s; save it as UTF-8", encoding);
+    ph_refuse_wide_text(context, source->bytes, source->start);
     const char *text = source->bytes.data, *zero = memchr(text, 0, source->bytes.size);
     if (zero)
         ph_fail(context, source->start + (ph_position)(zero - text),

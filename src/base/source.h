@@ -46,7 +46,9 @@ ph_excerpt ph_excerpt_at(ph_place place);
 /* The length of a UTF-8 byte order mark at the start: 3 or 0. */
 size_t ph_byte_order_mark(ph_bytes text);
 
-/* Fails, naming the cause, if what should be text is UTF-16, UTF-32 or binary. */
+/* Fails, naming the cause, if the text is UTF-16 or UTF-32. */
+void ph_refuse_wide_text(ph_context *context, ph_bytes text, ph_position start);
+/* The same, and also if it is binary. */
 void ph_require_text(ph_context *context, const ph_source *source);
 
 #endif

@@ -30,6 +30,12 @@ const ph_target *ph_target_for(ph_context *context, const ph_settings *settings,
     const ph_target *target = settings->target ? settings->target : ph_target_of(path);
     if (!target && output_path && !unless_standard(path))
         target = ph_target_of(output_path);
+    const ph_target *compiled = target ? NULL : ph_target_compiled_from(path);
+    if (compiled)
+        ph_fail(context, PH_NO_POSITION,
+                "by its extension '%s' is source text: compile it to a %s file first, or pass "
+                "--target=%s if it is one",
+                path, compiled->extension, compiled->name);
     if (!target)
         ph_fail(context, PH_NO_POSITION,
                 "cannot tell the language of '%s' from its extension; pass --target=%s, or "

@@ -75,6 +75,8 @@ typedef struct {
 typedef struct {
     const char *name;
     const char *extension;
+    /* Those of files that another tool must first compile to it. Ends with null. May be null. */
+    const char *const *source_extensions;
     /* Its folder in src/targets/ and in rules/. Several languages may share one. */
     const char *family;
     /* The input is lines of text that people read. UTF-16 and binaries are then refused for it. */
@@ -115,6 +117,8 @@ extern const ph_target *const ph_targets[];
 const ph_target *ph_target_named(const char *name);
 /* By the extension; null if that says nothing. */
 const ph_target *ph_target_of(const char *path);
+/* The target that such a file would have to be compiled to, or null. */
+const ph_target *ph_target_compiled_from(const char *path);
 
 /* Whether an entry of ph_targets is the first of its family, whose members stand together. */
 static inline bool ph_leads_family(const ph_target *const *entry)

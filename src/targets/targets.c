@@ -49,6 +49,16 @@ const ph_target *ph_target_of(const char *path)
     return NULL;
 }
 
+const ph_target *ph_target_compiled_from(const char *path)
+{
+    const char *extension = strrchr(path, '.');
+    for (const ph_target *const *target = ph_targets; extension && *target; target++)
+        for (const char *const *source = (*target)->source_extensions; source && *source; source++)
+            if (strcasecmp(*source, extension) == 0)
+                return *target;
+    return NULL;
+}
+
 bool ph_is_own_pass_name(const char *name)
 {
     for (const ph_target *const *target = ph_targets; *target; target++)

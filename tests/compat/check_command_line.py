@@ -105,7 +105,7 @@ class Checks:
         self.fail("takes a number", "--loop-fission", "many")
         self.fail("more than one input", "a.spv", "b.spv")
         self.fail("missing.spv", str(self.folder / "missing.spv"))
-        self.fail("magic number", stdin=b"#version 450")
+        self.fail("GLSL source", stdin=b"#version 450")
         self.fail("too new for vulkan1.0", "--target-env=vulkan1.0")
         self.fail("unknown target environment", "--target-env=vulkan9")
         self.fail("at least", "--max-id-bound=100")

@@ -19,11 +19,13 @@ static void read_config(spirv_opt *s, spirv_opt_words *words, const char *path)
     static const char blanks[] = " \t\n\v\f\r";
     s->subject = path;
     ph_bytes bytes = ph_read_file(&s->context, path);
+    ph_refuse_wide_text(&s->context, bytes, PH_NO_POSITION);
     const char *at = bytes.data;
     if (strlen(at) != bytes.size)
         ph_fail(&s->context, PH_NO_POSITION, "a file of flags must be text");
+    at += ph_byte_order_mark(bytes);
     for (bool starts_line = true; *at;) {
-        size_t length = strcspn(at, starts_line && *at == '#' ? "\n" : blanks);
+        size_t length = strcspn(at, starts_line && *at == '#' ? "\r\n" : blanks);
         if (length && !(starts_line && *at == '#')) {
             ph_text word = {0};
             ph_append(&s->context, &word, "%.*s", (int)length, at);
@@ -31,7 +33,7 @@ static void read_config(spirv_opt *s, spirv_opt_words *words, const char *path)
                 ph_fail(&s->context, PH_NO_POSITION, "-Oconfig cannot be used in a file of flags");
             PH_PUSH(&s->context, *words, word.items);
         }
-        starts_line = *at == '\n' || (starts_line && length == 0);
+        starts_line = *at == '\n' || *at == '\r' || (starts_line && length == 0);
         at += length ? length : 1;
     }
     s->subject = NULL;

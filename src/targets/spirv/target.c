@@ -55,9 +55,14 @@ static void describe_position(char *out, size_t out_size, ph_bytes input, ph_pos
     (void)snprintf(out, out_size, ": word %zu", position / sizeof(uint32_t));
 }
 
+static const char *const source_extensions[] = {
+    ".comp", ".frag",  ".geom",  ".glsl",   ".hlsl", ".mesh", ".rahit", ".rcall", ".rchit", ".rgen",
+    ".rint", ".rmiss", ".slang", ".spvasm", ".task", ".tesc", ".tese",  ".vert",  ".wgsl",  NULL};
+
 const ph_target ph_spirv_target = {
     .name = "spirv",
     .extension = ".spv",
+    .source_extensions = source_extensions,
     .family = "spirv",
     .is_binary = true,
     .emits = 1 << PH_EMIT_IR,

@@ -1,5 +1,6 @@
 #include "targets/stack/read/read.h"
 
+#include "base/source.h"
 #include "targets/stack/read/readers.h"
 
 enum { MAX_SOURCE_MIB = 256 };
@@ -8,6 +9,8 @@ sm_program *sm_read(ph_context *context, sm_language language, sm_options option
 {
     if (source.size > (size_t)MAX_SOURCE_MIB << 20)
         ph_fail(context, PH_NO_POSITION, "the source is larger than %d MiB", MAX_SOURCE_MIB);
+    /* Half of a wide character would be read as an instruction, and a CR LF as two line ends. */
+    ph_refuse_wide_text(context, source, 0);
     sm_program *program = ph_resize(context, NULL, 1, sizeof *program);
     *program = (sm_program){
         .context = context, .language = language, .options = options, .source = source};
