@@ -25,8 +25,9 @@ static bool sweep(ph_function *function, bool with_back_edges)
             if (predecessor->index < i || with_back_edges)
                 dominator = dominator ? common_dominator(dominator, predecessor) : predecessor;
         }
-        /* Only a merge block that its header does not lead to has no earlier predecessor. */
-        if (!dominator)
+        /* Only a merge block or continue target that its header does not lead to has no earlier
+         * predecessor. Its dominator must still come before it. */
+        if (block->predecessors[0]->index >= i)
             dominator = function->entry;
         changed |= block->dominator != dominator;
         block->dominator = dominator;

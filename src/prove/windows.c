@@ -200,8 +200,11 @@ static bool say_state(const ph_model *m, const char *label, const char *state)
         PH_SAY(m, "  %s fails\n", label);
         return false;
     }
-    PH_SAY(m, "  %s [", label);
-    for (unsigned long i = number_of(m, "height", state); i--;)
+    /* A solver may choose any depth. */
+    enum { MOST_SHOWN = 2 * PH_MAX_STACK_NUMBER };
+    unsigned long height = number_of(m, "height", state);
+    PH_SAY(m, "  %s [%s", label, height > MOST_SHOWN ? "..., " : "");
+    for (unsigned long i = height < MOST_SHOWN ? height : MOST_SHOWN; i--;)
         PH_SAY(m, "%s%s", plain_value(m, ph_format(m->query, "(stack_%s %lu)", state, i)),
                i ? ", " : "");
     PH_SAY(m, "]\n");

@@ -36,6 +36,13 @@ static void need_globals(const spv_lifter *l, const uint32_t *instruction, uint3
             SPV_FAIL(l->binary, instruction, "id %u is not a global", instruction[word]);
 }
 
+static void need_string(const spv_lifter *l, uint32_t id)
+{
+    const spv_id *found = spv_need(l->binary, id, l->instruction);
+    if (spv_opcode(spv_definition(l->binary, found)) != SpvOpString)
+        SPV_FAIL(l->binary, l->instruction, "id %u is not a string", id);
+}
+
 static const ph_location *call_site_named(spv_lifter *l, uint32_t id, unsigned depth)
 {
     const uint32_t *site = spv_definition(l->binary, spv_need(l->binary, id, l->instruction));
@@ -124,7 +131,7 @@ bool spv_lift_debug(spv_lifter *l)
     const uint32_t *instruction = l->instruction;
     switch (spv_opcode(instruction)) {
     case SpvOpLine:
-        need_globals(l, instruction, 1, 1);
+        need_string(l, instruction[1]);
         l->line.line = spv_offset(l->binary, instruction);
         update_line(l);
         return true;

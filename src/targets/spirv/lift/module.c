@@ -86,6 +86,18 @@ static void pin(spv_id *id)
         id->value->flags |= PH_PINNED | PH_SEALED;
 }
 
+/* Only what stands between the functions, which is not semantic, may name the values of one. */
+static void check_scope(const spv_binary *binary, const uint32_t *user, uint32_t word, spv_id *id)
+{
+    const spv_function_span *owner = spv_function_around(binary, id->offset);
+    const spv_function_span *home = spv_function_around(binary, spv_offset(binary, user));
+    if (!owner || owner == home)
+        return;
+    if (home || spv_offset(binary, user) < binary->globals_end)
+        SPV_FAIL(binary, user, "id %u is used outside the function that defines it", user[word]);
+    id->traits |= SPV_IS_PINNED;
+}
+
 void spv_pin_mentions(spv_program *program, uint32_t start, uint32_t end)
 {
     spv_binary *binary = program->binary;
@@ -104,6 +116,8 @@ void spv_pin_mentions(spv_program *program, uint32_t start, uint32_t end)
                 id = spv_find(binary, instruction[word]);
             if (id && word != weak && spv_is_global(binary, id))
                 pin(id);
+            else if (id && role != SPV_MAYBE_ID && !spv_is_global(binary, id))
+                check_scope(binary, instruction, word, id);
         }
     }
 }
@@ -157,10 +171,10 @@ spv_program *spv_lift(spv_binary *binary)
 
     spv_pin_mentions(program, binary->globals_start, binary->globals_end);
     spv_pin_mentions(program, binary->trailer, binary->word_count);
-    for (uint32_t i = 0; i < binary->functions.count; i++) {
+    for (uint32_t i = 0; i < binary->functions.count; i++)
         spv_pin_mentions(program, binary->functions.items[i].lead_in,
                          binary->functions.items[i].start);
+    for (uint32_t i = 0; i < binary->functions.count; i++)
         spv_lift_body(program, module->functions.items[i]);
-    }
     return program;
 }

@@ -102,6 +102,7 @@ typedef struct {
 spv_binary *spv_read(ph_context *context, ph_bytes input);
 
 /* For spv_read(). */
+const char *spv_explain_other_file(ph_bytes file);
 void spv_read_decorations(spv_binary *binary);
 void spv_pin_unfamiliar(spv_binary *binary, const ph_words *offsets);
 spv_id *spv_define(spv_binary *binary, uint32_t id, const uint32_t *instruction);
@@ -171,6 +172,9 @@ static inline bool spv_is_global(const spv_binary *binary, const spv_id *id)
     return id->offset < binary->globals_end ||
            spv_opcode(spv_definition(binary, id)) == SpvOpFunction;
 }
+
+/* Null if the offset is in no function. */
+const spv_function_span *spv_function_around(const spv_binary *binary, uint32_t offset);
 
 bool spv_has_capability(const spv_binary *binary, uint32_t capability);
 

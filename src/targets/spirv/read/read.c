@@ -20,9 +20,7 @@ static void read_header(spv_binary *binary, ph_bytes input)
         ph_fail(context, 0, "the file is empty");
     if (binary->word_count == 0 ||
         (binary->words[0] != SPV_MAGIC && __builtin_bswap32(binary->words[0]) != SPV_MAGIC))
-        ph_fail(context, 0,
-                "not a SPIR-V binary: it does not start with the magic number (source or assembly "
-                "text must be compiled first)");
+        ph_fail(context, 0, "not a SPIR-V binary: %s", spv_explain_other_file(input));
     ph_position end = binary->word_count * (uint32_t)sizeof(uint32_t);
     if (input.size % sizeof(uint32_t))
         ph_fail(context, end, "the file ends in the middle of a word");
@@ -195,14 +193,16 @@ static void read_instruction(reader *r, const uint32_t *instruction)
     }
 }
 
-/* A type in among the decorations would never be lifted. */
+/* A type or a value in among the decorations would never be lifted. */
 static void check_preamble(const spv_binary *binary)
 {
     SPV_EACH_INSTRUCTION (instruction, binary, SPV_HEADER_WORDS, binary->globals_start) {
         uint32_t opcode = spv_opcode(instruction);
-        const char *name =
-            opcode >= SpvOpTypeVoid && opcode < SpvOpDecorate ? spv_opcode_name(opcode) : NULL;
-        if (name)
+        const char *name = spv_opcode_name(opcode);
+        bool may_define =
+            opcode == SpvOpString || opcode == SpvOpExtInstImport || opcode == SpvOpDecorationGroup;
+        if (name && ((opcode >= SpvOpTypeVoid && opcode < SpvOpDecorate) ||
+                     (!may_define && spv_defined_by(binary, instruction))))
             SPV_FAIL(binary, instruction, "Op%s must come after the names and decorations", name);
     }
 }

@@ -21,7 +21,7 @@ static void guess_result(spv_binary *binary, const uint32_t *instruction)
         spv_define(binary, instruction[1], instruction);
 }
 
-static const spv_function_span *function_around(const spv_binary *binary, uint32_t offset)
+const spv_function_span *spv_function_around(const spv_binary *binary, uint32_t offset)
 {
     uint32_t low = 0;
     uint32_t high = binary->functions.count;
@@ -39,14 +39,14 @@ static const spv_function_span *function_around(const spv_binary *binary, uint32
 
 static void pin_mentioned(spv_binary *binary, const uint32_t *instruction)
 {
-    const spv_function_span *home = function_around(binary, spv_offset(binary, instruction));
+    const spv_function_span *home = spv_function_around(binary, spv_offset(binary, instruction));
     spv_examine(binary, instruction);
     for (uint32_t word = 1; word < spv_length(instruction); word++) {
         if (binary->roles[word] == SPV_LITERAL)
             continue;
         spv_id *id = spv_find(binary, instruction[word]);
         if (id &&
-            (!home || spv_is_global(binary, id) || function_around(binary, id->offset) == home))
+            (!home || spv_is_global(binary, id) || spv_function_around(binary, id->offset) == home))
             id->traits |= SPV_IS_PINNED;
     }
 }
