@@ -6,6 +6,7 @@ set(PINHOLE_TARGETS spirv stack teal riscv p4 CACHE STRING "The families of targ
 set(PINHOLE_ADDED_TARGETS "" CACHE STRING "Folders with targets of your own; see docs/new-target.md")
 option(PINHOLE_PROGRAMS "Build the programs, and not only the library" ${PROJECT_IS_TOP_LEVEL})
 option(PINHOLE_TESTS "Build the tests, and a checked pinhole for them" OFF)
+option(PINHOLE_FUZZ "Build the fuzzers with libFuzzer; needs clang and PINHOLE_TESTS" OFF)
 option(PINHOLE_WERROR "Treat warnings as errors" OFF)
 option(PINHOLE_STATIC "Link the programs statically, which halves the time to start" ON)
 
@@ -43,4 +44,5 @@ endif()
 if(PINHOLE_TESTS)
     enable_testing()
     add_subdirectory(tests)
+    add_subdirectory(fuzz)
 endif()
