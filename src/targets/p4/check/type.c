@@ -129,7 +129,8 @@ static bool is_like(const p4_type *type, const p4_type *model)
 
 const p4_type *p4_intern_type(p4_program *program, p4_type model, const p4_node *place)
 {
-    uint64_t hash = ph_hash(0, (uint64_t)model.size << 16 | model.kind << 1 | model.is_signed);
+    uint64_t hash =
+        ph_hash(0, (uint64_t)model.size << 16 | (uint64_t)model.kind << 1 | model.is_signed);
     hash = ph_hash_pointer(ph_hash_pointer(hash, model.declaration), model.element);
     for (uint32_t i = 0; i < model.count; i++)
         hash = ph_hash_pointer(hash, model.arguments[i]);
