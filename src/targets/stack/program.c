@@ -1,5 +1,12 @@
 #include "targets/stack/program.h"
 
+sm_label sm_marked_line(const sm_program *program, sm_constant line)
+{
+    sm_label label =
+        sm_is_inline(line) ? sm_line_label(program, sm_inline_value(line)) : SM_NOWHERE;
+    return label != SM_NOWHERE && program->places.items[label] != SM_NOWHERE ? label : SM_NOWHERE;
+}
+
 sm_label sm_new_label(sm_program *program)
 {
     PH_PUSH(program->context, program->places, SM_NOWHERE);

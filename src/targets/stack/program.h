@@ -154,6 +154,11 @@ static inline bool sm_is_step(const sm_instruction *instruction)
            instruction->position != PH_NO_POSITION;
 }
 
+static inline bool sm_pushes_constant(const sm_instruction *instruction)
+{
+    return instruction->op == SM_PUSH && instruction->mode[0] == SM_IMMEDIATE;
+}
+
 static inline bool sm_has_target(const sm_instruction *instruction)
 {
     sm_op op = instruction->op;
@@ -188,6 +193,9 @@ static inline sm_instruction sm_failure(sm_fault fault, ph_position position)
 {
     return (sm_instruction){.op = SM_FAIL, .fault = fault, .position = position};
 }
+
+/* The label of the line that a constant names, if it still has a mark, or else SM_NOWHERE. */
+sm_label sm_marked_line(const sm_program *program, sm_constant line);
 
 /* A label that has no mark yet. */
 sm_label sm_new_label(sm_program *program);

@@ -2,8 +2,11 @@
 
 #include "targets/stack/engine/options.h"
 #include "targets/stack/faults.h"
+#include "targets/stack/optimize/optimize.h"
 #include "targets/stack/read/read.h"
 #include "targets/stack/write/listing.h"
+#include "targets/stack/write/outline.h"
+#include "targets/stack/write/write.h"
 
 #include <stdio.h>
 
@@ -51,10 +54,23 @@ sm_program *sm_read_for(ph_context *context, const ph_target *target, ph_bytes i
 
 static ph_bytes optimize(sm_program *program, const ph_request *request)
 {
-    if (request->emit != PH_EMIT_IL)
+    if (request->emit == PH_EMIT_IL) {
+        sm_optimize(program, request->selection, SM_FOR_COMPILING);
+        ph_text listing = sm_list(program);
+        return (ph_bytes){listing.items, listing.count};
+    }
+    if (!sm_selects_anything(request->selection))
         return program->source;
-    ph_text listing = sm_list(program);
-    return (ph_bytes){listing.items, listing.count};
+    sm_optimize(program, request->selection, SM_FOR_WRITING);
+    return sm_write(program);
+}
+
+static void measure(const sm_program *program, ph_figures *figures)
+{
+    uint64_t steps = 0;
+    for (uint32_t at = 0; at < program->code.count; at++)
+        steps += sm_is_step(&program->code.items[at]);
+    ph_set_figure(program->context, figures, "instructions", steps);
 }
 
 static void describe_position(char *out, size_t out_size, sm_language language, ph_bytes input,
@@ -76,6 +92,15 @@ static const ph_vocabulary vocabulary = {.domains = PH_DOMAIN_INT, .uses_windows
     {                                                                                              \
         return optimize(read_language(context, language, input, request), request);                \
     }                                                                                              \
+    static void measure_##id(ph_context *context, ph_bytes input, const ph_request *request,       \
+                             ph_figures *figures)                                                  \
+    {                                                                                              \
+        measure(read_language(context, language, input, request), figures);                        \
+    }                                                                                              \
+    static ph_outline outline_##id(ph_context *context, ph_bytes input, const ph_request *request) \
+    {                                                                                              \
+        return sm_outline(read_language(context, language, input, request));                       \
+    }                                                                                              \
     static void describe_##id(char *out, size_t out_size, ph_bytes input, ph_position position)    \
     {                                                                                              \
         describe_position(out, out_size, language, input, position);                               \
@@ -86,10 +111,13 @@ static const ph_vocabulary vocabulary = {.domains = PH_DOMAIN_INT, .uses_windows
         .family = "stack",                                                                         \
         .emits = 1 << PH_EMIT_IL,                                                                  \
         .vocabulary = &vocabulary,                                                                 \
+        .passes = sm_passes,                                                                       \
         .help = help,                                                                              \
         .check_option = check_option,                                                              \
         .check = check_##id,                                                                       \
         .optimize = optimize_##id,                                                                 \
+        .measure = measure_##id,                                                                   \
+        .outline = outline_##id,                                                                   \
         .describe_position = describe_##id,                                                        \
     }
 
