@@ -10,7 +10,10 @@ static const cli_family families[] = {
     {.family = "stack", .run = cli_stack_run},
 #endif
 #ifdef PH_WITH_TEAL
-    {.family = "teal", .compile = cli_teal_compile},
+    {.family = "teal",
+     .run = cli_teal_run,
+     .compile = cli_teal_compile,
+     .compare = cli_teal_compare},
 #endif
 };
 

@@ -11,6 +11,14 @@ teal_targets teal_targets_of(const teal_instruction *instruction)
     return (teal_targets){0};
 }
 
+teal_constants teal_constants_of(const teal_instruction *instruction)
+{
+    char letter = teal_opcodes[instruction->op].immediates[0];
+    if (letter == 'x' || letter == 'y')
+        return (teal_constants){instruction->constants, instruction->count};
+    return (teal_constants){&instruction->constant, letter == 'i' || letter == 'b'};
+}
+
 teal_field_id teal_field_of(const teal_instruction *instruction)
 {
     const char *letters = teal_opcodes[instruction->op].immediates;
@@ -82,7 +90,9 @@ bool teal_can_fail(const teal_program *program, const teal_instruction *instruct
         /* Every group has a first transaction. */
         if (instruction->op == TEAL_GTXN && instruction->immediates[0] != 0)
             return true;
-        return id == TEAL_FIELD_TXN_FIRST_VALID_TIME ||
+        /* A program may be too long for the stack. */
+        return id == TEAL_FIELD_TXN_FIRST_VALID_TIME || id == TEAL_FIELD_TXN_APPROVAL_PROGRAM ||
+               id == TEAL_FIELD_TXN_CLEAR_STATE_PROGRAM ||
                (teal_fields[id].traits & TEAL_FIELD_IS_EFFECT);
     case TEAL_GLOBAL:
         return (teal_fields[id].traits & TEAL_FIELD_IS_APP) &&

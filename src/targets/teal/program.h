@@ -141,6 +141,14 @@ typedef struct {
 /* Where it may branch or call. The list may point into the instruction. */
 teal_targets teal_targets_of(const teal_instruction *instruction);
 
+typedef struct {
+    const teal_constant *const *items;
+    uint32_t count;
+} teal_constants;
+
+/* Those that it holds, and not what a reference stands for. The list may point into it. */
+teal_constants teal_constants_of(const teal_instruction *instruction);
+
 /* TEAL_NO_FIELD if it names none. */
 teal_field_id teal_field_of(const teal_instruction *instruction);
 
