@@ -9,6 +9,7 @@ foreach(source IN LISTS unit_tests)
 endforeach()
 
 add_subdirectory(cli)
+add_subdirectory(report)
 add_subdirectory(prove)
 add_subdirectory(spirv)
 add_subdirectory(compat)

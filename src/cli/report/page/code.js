@@ -53,7 +53,9 @@ function drawRow(row, side, isCurrent) {
   return html("div", {class: `row ${row.kind} ${line.kind || ""} ${current}`},
     html("span", {class: "gutter"}, line.number && String(line.number), html("i", {}, sign)),
     html("span", {class: "text"}, drawText(row, side)),
-    (line.marks || []).map(({name, text}) => html("span", {class: "mark", title: text}, name)));
+    (line.marks || []).map(({name, text}) => html("span", {class: "mark", title: text}, name)),
+    (line.misses || []).map(({rewriter, reason}) =>
+      html("span", {class: "mark missed"}, `missed ${rewriter.name}: ${reason}`)));
 }
 
 function makePane(side, listing) {
@@ -94,7 +96,8 @@ class SideBySide {
     [["before", "#e5706b"], ["after", "#3fb27f"]].forEach(([side, colour], x) => {
       canvas.fillStyle = colour;
       this.rows.forEach((row, i) => {
-        if (differs(row) && row[side]) canvas.fillRect(x, i * scale, 1, Math.max(scale, 1));
+        if (differs(row) && row[side])
+          canvas.fillRect(x, Math.floor(i * scale), 1, Math.ceil(scale));
       });
     });
   }

@@ -8,13 +8,22 @@ function readPart(id) {
   return element && JSON.parse(element.textContent);
 }
 
+// The folder that all of a batch is in, which lists of files leave out.
+function sharedFolder(names) {
+  let folder = names.length > 1 ? names[0].slice(0, names[0].lastIndexOf("/") + 1) : "";
+  for (const name of names)
+    while (!name.startsWith(folder)) folder = folder.replace(/[^/]*\/$/, "");
+  return folder;
+}
+
 function readSummary() {
   const summary = readPart("summary");
+  summary.folder = sharedFolder(summary.files.map(file => file.name));
   summary.files = summary.files.map((file, index) => {
     const uses = file.uses.map(([rewriter, fired, missed]) =>
       ({rewriter: summary.rewriters[rewriter], fired, missed}));
     return {
-      ...file, index, uses,
+      ...file, index, uses, name: file.name.slice(summary.folder.length),
       before: new Map(file.before), after: new Map(file.after),
       fired: sum(uses, use => use.fired), missed: sum(uses, use => use.missed),
     };
@@ -108,6 +117,10 @@ function readCode(file) {
   for (let i = 0; i < part.marks.length; i += 2) {
     const line = numbered[part.marks[i] - 1];
     if (line) line.marks = [...line.marks || [], file.uses[part.marks[i + 1]].rewriter];
+  }
+  for (const miss of missesOf(file)) {
+    const line = numbered[miss.line - 1];
+    if (line) line.misses = [...line.misses || [], miss];
   }
   return code;
 }

@@ -6,7 +6,6 @@
 // The sizes are those of .node text in page.css.
 const CHARACTER_WIDTH = 6.7, LINE_HEIGHT = 14, NODE_PADDING = 8;
 const BLOCKS_AT_A_TIME = 250, NODE_LINES = 12, NODE_COLUMNS = 48, LISTED_LINES = 2000;
-const SMALLEST_FIT = 0.6;
 
 function shortened(text, most) {
   return text.length > most ? text.slice(0, most - 1) + "\u2026" : text;
@@ -95,7 +94,8 @@ class GraphPane {
 
   resize() {
     const {width, height} = this.layout, room = this.scroller.clientWidth - 1;
-    const scale = Math.min(1, Math.max(SMALLEST_FIT, room / width)) * this.look.zoom;
+    const smallestLegible = this.look.showsCode ? 0.9 : 0.7;
+    const scale = Math.min(1, Math.max(smallestLegible, room / width)) * this.look.zoom;
     this.drawing.setAttribute("width", width * scale);
     this.drawing.setAttribute("height", height * scale);
     this.reveal();

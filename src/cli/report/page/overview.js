@@ -1,6 +1,6 @@
 // Sizes and costs before and after, for one file or a batch.
 /* global html, number, counted, sum, card, notice, nothing, bar, barChart, legend, change, table,
-   link, usesIn, figuresIn, codeOf, mnemonicOf, proofChart */
+   report, link, usesIn, figuresIn, codeOf, mnemonicOf, proofChart */
 /* exported overviewView */
 
 const CHART_ROWS = 10;
@@ -137,7 +137,8 @@ function filesCard(files) {
     countColumn("Missed", "missed"),
   ];
   const textOf = file => `${file.name} ${file.target || ""} ${noteOf(file)}`;
-  return card("Files", table({label: "files", columns, rows: files, textOf}));
+  return card(report.folder ? `Files in ${report.folder}` : "Files",
+    table({label: "files", columns, rows: files, textOf}));
 }
 
 function failuresCard(failed, total) {

@@ -3,6 +3,8 @@
    usesIn, missesOf, codeOf */
 /* exported rewritesView, missedView, proofChart */
 
+const CAUSES_CHARTED = 6;
+
 // What stands behind a rewrite, from the strongest claim to the weakest.
 const GROUNDS = [
   {kind: "proven", badge: "proven", text: "by proven rules"},
@@ -86,27 +88,37 @@ function missColumns(file) {
       title: "Place", class: "place",
       cell: miss => miss.line
         ? link({file: miss.file, view: "code", line: miss.line}, placeOf(miss, !file))
-        : placeOf(miss, !file),
+        : html("span", {}, placeOf(miss, !file)),
     },
     {
-      title: "What was held back, and why", key: miss => miss.rewriter.name,
+      title: "What was held back, and why", class: "cause", key: miss => miss.rewriter.name,
       cell: miss => [
-        html("strong", {title: miss.rewriter.text}, miss.rewriter.name), " ", miss.reason,
+        html("strong", {title: miss.rewriter.text}, miss.rewriter.name), ": ", miss.reason,
         lineOf(miss) && html("code", {class: "rule muted"}, lineOf(miss).text.trim().slice(0, 200)),
       ],
     },
   ];
 }
 
+function causeOf(miss) {
+  return `${miss.rewriter.name}: ${miss.reason}`;
+}
+
+function causesCard(misses, file) {
+  const counts = new Map();
+  for (const cause of misses.map(causeOf)) counts.set(cause, (counts.get(cause) || 0) + 1);
+  const rows = [...counts].sort((a, b) => b[1] - a[1]).slice(0, CAUSES_CHARTED).map(
+    ([find, count]) => ({label: link({file, view: "missed", find}, find), values: [count]}));
+  return card("Commonest reasons", barChart(rows, ["held"]));
+}
+
 function missedView({file, find}, files) {
   const uses = usesIn(files, "missed"), misses = files.flatMap(missesOf);
   if (!uses.length) return card("Missed rewrites", nothing("No rewrite was held back."));
   const leftOut = sum(uses, use => use.count) - misses.length;
-  const rows = uses.slice(0, 8).map(({rewriter: {name}, count}) =>
-    ({label: link({file, view: "missed", find: name}, name), values: [count]}));
-  const textOf = miss => `${placeOf(miss, !file)} ${miss.rewriter.name} ${miss.reason}`;
+  const textOf = miss => `${placeOf(miss, !file)} ${causeOf(miss)}`;
   return [
-    card("Held back most often", barChart(rows, ["held"])),
+    misses.length > 1 && causesCard(misses, file),
     leftOut > 0 && notice(`The page has no room for ${counted(leftOut, "more place")}. `,
       html("code", {}, "-fopt-info-missed"), " prints them all."),
     card("Missed rewrites",
