@@ -18,8 +18,14 @@ FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--d
 
 KEY_CODES = {"Tab": 9, "Enter": 13, "End": 35, "Home": 36, "ArrowUp": 38, "ArrowDown": 40}
 
-# A change of address and a scroll each take effect by the frame after next.
-SETTLED = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
+# settled() waits until the page has seen its address change, and then for any scrolling.
+SETTLING = """
+    let seenHash = location.hash;
+    addEventListener("hashchange", () => { seenHash = location.hash; });
+    async function settled() {
+        do await new Promise(requestAnimationFrame); while (seenHash !== location.hash);
+        await new Promise(requestAnimationFrame);
+    }"""
 
 
 class Browser:
@@ -90,7 +96,7 @@ class Browser:
         return reply["result"].get("value")
 
     def act(self, statements: str) -> None:
-        self.evaluate(f"{{ {statements} }}; {SETTLED}")
+        self.evaluate(f"{{ {statements} }}; settled()")
 
     def open(self, page: Path, width: int = 1280, height: int = 800, dark: bool = False) -> None:
         self.call("Emulation.setDeviceMetricsOverride", width=width, height=height,
@@ -101,6 +107,7 @@ class Browser:
         self.call("Page.navigate", url=page.as_uri())
         while not self.is_loaded:
             self.receive()
+        self.evaluate(SETTLING)
 
     def go(self, address: str) -> None:
         self.act(f"location.hash = {json.dumps(address)}")
@@ -118,7 +125,7 @@ class Browser:
             for kind in "keyDown", "keyUp":
                 self.call("Input.dispatchKeyEvent", type=kind, key=key, text=text,
                           windowsVirtualKeyCode=KEY_CODES.get(key, 0))
-        self.act("")
+            self.act("")
 
     def screenshot(self) -> bytes:
         return base64.b64decode(self.call("Page.captureScreenshot")["data"])

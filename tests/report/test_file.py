@@ -94,6 +94,9 @@ class Command(ReportCase):
             self.assertIn(complaint, self.messages("opt", "--target=spirv", "shader", "-o", "out",
                                                    "--report", page, status=2))
         self.assertEqual((self.files(), self.read("shader")), (["link", "shader"], module))
+        self.assertIn("the output", self.messages("opt", "--target=spirv", "-O0", "shader", "-o",
+                                                  "out", "--report=./out", status=1))
+        self.assertEqual(self.read("out"), module)
 
     def test_a_page_that_cannot_be_written_is_an_error(self) -> None:
         for where in ("-o", "out.spv"), ("--out-dir", "out"):

@@ -16,6 +16,7 @@ static const struct {
 
 struct cli_report {
     cli *c;
+    const char *const *outputs;
     cli_report_entry *entries;
     size_t used[CLI_DETAIL_COUNT];
     cli_fragment page;
@@ -27,6 +28,14 @@ static bool is_one_file(const char *first, const char *second)
     if (stat(first, &a) != 0 || stat(second, &b) != 0)
         return strcmp(first, second) == 0;
     return S_ISREG(a.st_mode) && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+static void protect(cli *c, const char *what, const char *const *paths, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        if (is_one_file(c->report, paths[i]))
+            ph_fail(&c->context, PH_NO_POSITION, "--report would replace the %s '%s'", what,
+                    paths[i]);
 }
 
 static void check_path(cli *c, const char *const *outputs)
@@ -43,12 +52,11 @@ static void check_path(cli *c, const char *const *outputs)
         ph_fail(context, PH_NO_POSITION,
                 "--report needs the name of a page to write, such as report.html, and not '%s'",
                 c->report);
-    for (uint32_t i = 0; i < c->operands.count; i++) {
-        bool is_input = is_one_file(c->report, c->operands.items[i]);
-        if (is_input || is_one_file(c->report, outputs[i]))
-            ph_fail(context, PH_NO_POSITION, "--report would replace the %s '%s'",
-                    is_input ? "input" : "output", is_input ? c->operands.items[i] : outputs[i]);
-    }
+    protect(c, "input", c->operands.items, c->operands.count);
+    protect(c, "input", c->settings.rule_files.items, c->settings.rule_files.count);
+    protect(c, "input", c->settings.option_files.items, c->settings.option_files.count);
+    protect(c, "output", outputs, c->operands.count);
+    protect(c, "output", &c->depfile, c->depfile != NULL);
 }
 
 cli_report *cli_new_report(cli *c, const char *const *outputs)
@@ -59,6 +67,7 @@ cli_report *cli_new_report(cli *c, const char *const *outputs)
     ph_arena arena = ph_arena_create(&c->context);
     cli_report *report = PH_NEW(&arena, cli_report);
     report->c = c;
+    report->outputs = outputs;
     report->entries = PH_NEW_ARRAY(&arena, cli_report_entry, c->operands.count);
     return report;
 }
@@ -91,6 +100,8 @@ static void write_page(void *argument)
 {
     cli_report *report = argument;
     cli *c = report->c;
+    /* Only now that the outputs exist can they be known under another name. */
+    check_path(c, report->outputs);
     bool is_whole = cli_open_fragment(&report->page);
     for (uint32_t i = 0; i < c->operands.count; i++)
         is_whole &= !report->entries[i].ran_out_of_memory;
