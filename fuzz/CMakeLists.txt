@@ -31,6 +31,10 @@ add_fuzzer(spirv mutate_spirv.c)
 add_fuzzer(whitespace mutate_stack.c stack.c)
 add_fuzzer(eta mutate_stack.c stack.c)
 add_fuzzer(teal mutate_text.c)
+add_fuzzer(p4 mutate_text.c)
+target_compile_definitions(fuzz-p4 PRIVATE
+    FUZZ_INCLUDES="${PROJECT_SOURCE_DIR}/tests/robustness/samples")
+target_link_options(fuzz-p4 PRIVATE -Wl,--wrap=stat)
 add_fuzzer(rules mutate_text.c)
 # It builds instances of patterns as the unit tests do.
 target_link_libraries(fuzz-rules PRIVATE "${cmocka_LIBRARY}")

@@ -34,6 +34,8 @@ typedef struct {
     const char *target;
     /* The target's own options, one word each, of which a run gets a few. Ends with null. */
     const char *const *options;
+    /* One that every run gets, and one that makes the output no program. Each may be null. */
+    const char *constant_option, *patch_option;
     /* Runs both programs and compares what they do. May be null. */
     void (*compare)(const ph_target *target, ph_bytes input, ph_bytes output,
                     const ph_request *request);

@@ -21,7 +21,8 @@ typedef struct {
     ph_flag_choices choices;
     ph_selection selection;
     ph_trace trace;
-    const char *options[MOST_OPTIONS];
+    const char *options[MOST_OPTIONS + 1];
+    bool has_chosen_options, writes_program;
     ph_attachments attachments;
     ph_request request;
     ph_bytes output;
@@ -45,18 +46,27 @@ static void choose_options(run *r)
     uint32_t count = 0;
     while (r->language->options && r->language->options[count])
         count++;
-    r->request.option_count = count ? fuzz_roll(&r->dice, MOST_OPTIONS + 1) : 0;
-    for (uint32_t i = 0; i < r->request.option_count; i++)
-        r->options[i] = r->language->options[fuzz_roll(&r->dice, count)];
+    for (uint32_t n = count ? fuzz_roll(&r->dice, MOST_OPTIONS + 1) : 0; n > 0; n--) {
+        const char *option = r->language->options[fuzz_roll(&r->dice, count)];
+        r->options[r->request.option_count++] = option;
+        r->has_chosen_options = true;
+        if (r->language->patch_option && strcmp(option, r->language->patch_option) == 0)
+            r->writes_program = false;
+    }
     ph_emit emit = fuzz_roll(&r->dice, 8);
-    if (r->target->emits >> emit & 1)
+    if (emit != PH_EMIT_SAME_LANGUAGE && r->target->emits >> emit & 1) {
         r->request.emit = emit;
+        r->writes_program = false;
+    }
 }
 
 static void make_request(run *r)
 {
     ph_context *context = &r->job.context;
     r->request = (ph_request){.options = r->options, .attachments = &r->attachments};
+    r->writes_program = true;
+    if (r->language->constant_option)
+        r->options[r->request.option_count++] = r->language->constant_option;
     r->choices = ph_default_choices(context, &ph_builtin_rules);
     r->choices.level = r->level;
     if (r->is_mixed) {
@@ -142,9 +152,9 @@ static void optimize_and_judge(run r, ph_bytes input)
         print_flags(&r);
     bool worked = fuzz_try(&r.job, optimize, &r);
     /* An option may well not suit the program. */
-    if (!worked && !r.request.option_count && r.request.emit == PH_EMIT_SAME_LANGUAGE)
+    if (!worked && !r.has_chosen_options)
         fuzz_fault("a program that passes the check cannot be optimized: %s", r.job.error);
-    if (worked && r.request.emit == PH_EMIT_SAME_LANGUAGE) {
+    if (worked && r.writes_program) {
         read_back(&r);
         if (r.language->compare)
             r.language->compare(r.target, input, r.output, &r.request);

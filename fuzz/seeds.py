@@ -79,6 +79,7 @@ READERS: dict[str, tuple[Callable[[], Seeds], list[str]]] = {
     "whitespace": (lambda: as_they_are(".ws"), []),
     "eta": (lambda: as_they_are(".eta"), []),
     "teal": (lambda: as_they_are(".teal"), ["targets/teal/opcodes.def", "targets/teal/fields.def"]),
+    "p4": (lambda: as_they_are(".p4"), ["targets/p4/tokens.def"]),
     "rules": (rules, ["ir/operators.def", "rules/facts.def"]),
 }
 

@@ -95,7 +95,8 @@ static bool can_join(const ph_block *block)
     if (!ends_with(block, PH_OP_JUMP))
         return false;
     const ph_block *next = block->successors[0];
-    if (next->predecessor_count != 1 || ph_is_exit_target(next) || has_sealed_phi(next))
+    if (next->predecessor_count != 1 || ph_is_exit_target(next) || ph_repeats(next) ||
+        has_sealed_phi(next))
         return false;
     if (block->header.kind == PH_PLAIN)
         return true;
