@@ -13,20 +13,6 @@ const ph_type *spv_type_named(const spv_binary *binary, uint32_t id, const uint3
     return found->type;
 }
 
-static bool outputs_are_shared(const spv_binary *binary)
-{
-    SPV_EACH_INSTRUCTION (instruction, binary, SPV_HEADER_WORDS, binary->globals_start) {
-        uint32_t opcode = spv_opcode(instruction);
-        if (opcode == SpvOpName || opcode == SpvOpDecorate)
-            break;
-        if (opcode == SpvOpEntryPoint && instruction[1] != SpvModelVertex &&
-            instruction[1] != SpvModelTessellationEvaluation &&
-            instruction[1] != SpvModelGeometry && instruction[1] != SpvModelFragment)
-            return true;
-    }
-    return false;
-}
-
 ph_memory spv_memory_of(const spv_binary *binary, uint32_t storage_class, uint32_t traits)
 {
     bool is_coherent = traits & SPV_IS_COHERENT;
@@ -39,7 +25,7 @@ ph_memory spv_memory_of(const spv_binary *binary, uint32_t storage_class, uint32
     case SpvStorageClassFunction:
     case SpvStorageClassPrivate: return PH_MEMORY_PRIVATE;
     case SpvStorageClassOutput:
-        return outputs_are_shared(binary) ? PH_MEMORY_SHARED : PH_MEMORY_PRIVATE;
+        return binary->shares_outputs ? PH_MEMORY_SHARED : PH_MEMORY_PRIVATE;
     case SpvStorageClassInput: return is_coherent ? PH_MEMORY_SHARED : PH_MEMORY_READ_ONLY;
     case SpvStorageClassPushConstant:
     case SpvStorageClassShaderRecordBufferKHR: return PH_MEMORY_READ_ONLY;

@@ -91,6 +91,9 @@ typedef struct {
     /* The union of all ids' traits. */
     uint32_t traits_seen;
     bool has_unfamiliar;
+    /* The invocations of some entry point can see one another's outputs. */
+    bool shares_outputs;
+    /* The familiar ones, each once, so that there are few. */
     ph_words capabilities;
     uint32_t glsl_set; /* an id, or 0 */
 

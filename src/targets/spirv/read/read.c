@@ -94,13 +94,23 @@ static spv_set set_named(const char *name)
     return SPV_SET_UNFAMILIAR;
 }
 
+static bool shares_outputs(uint32_t model)
+{
+    return model != SpvModelVertex && model != SpvModelTessellationEvaluation &&
+           model != SpvModelGeometry && model != SpvModelFragment;
+}
+
 /* Returns whether the instruction belongs before the types. */
 static bool read_preamble(reader *r, const uint32_t *instruction)
 {
     spv_binary *binary = r->binary;
     char name[LONGEST_NAME];
     switch (spv_opcode(instruction)) {
-    case SpvOpCapability: PH_PUSH(binary->context, binary->capabilities, instruction[1]); break;
+    case SpvOpCapability:
+        if (spv_examine(binary, instruction) == SPV_FAMILIAR &&
+            !spv_has_capability(binary, instruction[1]))
+            PH_PUSH(binary->context, binary->capabilities, instruction[1]);
+        break;
     case SpvOpExtension:
         read_name(instruction, 1, name);
         if (!spv_is_familiar_extension(name))
@@ -116,7 +126,7 @@ static bool read_preamble(reader *r, const uint32_t *instruction)
             binary->glsl_set = instruction[1];
         break;
     case SpvOpMemoryModel: r->has_memory_model = true; break;
-    case SpvOpEntryPoint:
+    case SpvOpEntryPoint: binary->shares_outputs |= shares_outputs(instruction[1]); break;
     case SpvOpExecutionMode:
     case SpvOpExecutionModeId:
     case SpvOpString:
