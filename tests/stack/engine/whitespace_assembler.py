@@ -1,0 +1,1 @@
+../../../bench/whitespace_assembler.py
