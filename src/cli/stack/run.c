@@ -2,6 +2,7 @@
 
 #include "targets/stack/engine/engine.h"
 #include "targets/stack/faults.h"
+#include "targets/stack/optimize/optimize.h"
 #include "targets/stack/plain.h"
 #include "targets/stack/target.h"
 
@@ -65,10 +66,15 @@ static void run(cli_job *job, const ph_request *request, void *user)
     sm_run_options options = cli_stack_run_options(&job->context, request);
     sm_environment environment = cli_stack_environment(&options);
     sm_program *program = sm_read_for(&job->context, job->target, job->bytes, request);
-    sm_outcome outcome = job->c->settings.choices.level == PH_LEVEL_NONE
-                             ? sm_with_machine(program, &environment, sm_interpret, NULL)
-                             : sm_run(program, request->selection, &options, &environment);
-    cli_stack_check_outcome(program, outcome);
+    if (!sm_selects_anything(request->selection)) {
+        cli_stack_check_outcome(program,
+                                sm_with_machine(program, &environment, sm_interpret, NULL));
+        return;
+    }
+    /* Steps are those of the source, so that every engine stops at the same one. */
+    if (options.max_steps == SM_NO_STEP_LIMIT)
+        sm_optimize(program, request->selection, SM_FOR_RUNNING);
+    cli_stack_check_outcome(program, sm_run(program, request->selection, &options, &environment));
 }
 
 void cli_stack_run(cli *c)

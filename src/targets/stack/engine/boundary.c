@@ -114,8 +114,9 @@ uint32_t sm_leave(const sm_compiled *compiled, const sm_order *order)
     for (const sm_inlined_call *call = exit->calls; call; call = call->outer)
         *--slot = sm_small(call->next);
     slot = machine->stack.top;
-    for (uint32_t n = variables; n < exit->count; n++)
-        *--slot = frame[exit->places[n]];
+    for (uint32_t n = variables; n < exit->count; n++, slot--)
+        if (exit->places[n] != SM_NO_PLACE)
+            slot[-1] = frame[exit->places[n]];
     for (uint32_t n = SM_FIRST_CELL; n < variables; n++) {
         sm_note_stored(compiled->profile, frame[exit->places[n]]);
         sm_store(machine, sm_small(address_of(compiled, n)), frame[exit->places[n]]);

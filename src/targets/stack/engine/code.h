@@ -97,7 +97,8 @@ typedef struct {
     const sm_inlined_call *calls;
     /* To be added to SM_STACK_TOP. */
     int32_t height_change;
-    /* The variables, and then items from the top of the stack down. */
+    /* The variables, and then items from the top of the stack down. One that is in memory has no
+     * place. */
     uint32_t count;
     sm_place places[];
 } sm_exit;

@@ -39,7 +39,9 @@ static void optimize(sm_region *region, const sm_compiled *compiled, const ph_se
     const sm_tree *first = region->trees.items[0];
     sm_range start[SM_MOST_PARAMETERS];
     for (uint32_t n = 0; n < sm_parameter_count(region, first); n++)
-        start[n] = sm_starting_range(compiled, sm_inlined_depth(first->calls), n);
+        start[n] = sm_parameter(region, first, n)
+                       ? sm_starting_range(compiled, sm_inlined_depth(first->calls), n)
+                       : SM_ANY_NUMBER;
     sm_apply_ranges(region, start);
     sm_find_live_terms(region, true);
 }

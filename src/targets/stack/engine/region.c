@@ -13,6 +13,15 @@ sm_term *sm_constant_term(sm_region *region, sm_value value)
     return term;
 }
 
+sm_term *sm_new_parameter(const sm_region *region, uint32_t n)
+{
+    sm_term *term = PH_NEW(region->arena, sm_term);
+    term->action.code = SM_DO_PARAMETER;
+    term->value = n;
+    term->is_small = n < SM_FIRST_CELL || !region->assumptions.expects_bigs;
+    return term;
+}
+
 sm_term *sm_append_term(sm_region *region, sm_block *block, sm_action action, sm_term *a,
                         sm_term *b)
 {

@@ -19,7 +19,7 @@ typedef struct {
     const sm_inlined_call *calls;
     sm_term **variables;
     /* The stack: `items`, with the top last, stand in place of the top `reach` that the tree
-     * began with. */
+     * began with. Once the trees are connected, an item that is as it was in memory is null. */
     sm_term **items;
     uint32_t item_count, reach;
 } sm_state;
@@ -39,6 +39,8 @@ struct sm_term {
     int64_t value;
     /* Lifting knows that it is not big. */
     bool is_small;
+    /* A load of the item that was -1 - `offset` deep when the tree began. */
+    bool is_item;
     bool is_live, is_used;
 
     /* Each stage has its own notes. */
@@ -80,7 +82,9 @@ typedef struct sm_block {
     /* For a jump or an exit. */
     const sm_state *state;
     sm_tree *target;
-    sm_term **arguments;
+    sm_term **arguments; /* null where there is no parameter */
+    /* The set of the depths at which the path has read items that the tree began with. */
+    uint32_t items_read;
 
     bool is_open;                         /* while lifting: it dominates what is being added */
     bool is_reachable;                    /* cleared by range analysis */
@@ -92,13 +96,13 @@ struct sm_tree {
     const sm_inlined_call *calls;
     /* Its part of the region's `blocks`, in preorder. */
     uint32_t first_block, end_block;
-    /* The variables, and then `item_count` items from the top of the stack down. */
-    sm_term *parameters;
+    /* Its parameters: the variables, and then `item_count` items from the top of the stack down. An
+     * item that it leaves in memory is null. */
+    sm_term **variables, **items;
     uint32_t item_count;
     /* The stack's depth, give or take a constant, on the first path that came here. */
     int32_t height;
-    /* Some jump from it or to it does not agree with that. */
-    bool shifts_stack;
+
     bool needs_stack_in_memory;
 
     sm_range *ranges; /* of the parameters; null if it cannot be reached */
@@ -123,6 +127,7 @@ typedef struct {
 } sm_region;
 
 sm_term *sm_constant_term(sm_region *region, sm_value value);
+sm_term *sm_new_parameter(const sm_region *region, uint32_t n);
 /* Adds a term to the end of a block, which must hold the region's last terms. */
 sm_term *sm_append_term(sm_region *region, sm_block *block, sm_action action, sm_term *a,
                         sm_term *b);
@@ -157,13 +162,29 @@ static inline int32_t sm_height_change(const sm_state *state)
     return (int32_t)state->item_count - (int32_t)state->reach;
 }
 
-/* A state's values are the variables, and then the items that are not in memory, from the top. */
+/* It may be null. */
+static inline sm_term *sm_parameter(const sm_region *region, const sm_tree *tree, uint32_t n)
+{
+    return n < region->variable_count ? tree->variables[n]
+                                      : tree->items[n - region->variable_count];
+}
+
+/* Whether a parameter needs a place. */
+static inline bool sm_is_passed(const sm_term *parameter)
+{
+    return parameter && !sm_is_constant_term(parameter);
+}
+
+/* A state's values are the variables, and then the items from the top down, as far as any may
+ * differ from memory. */
 static inline uint32_t sm_state_size(const sm_region *region, const sm_tree *tree,
                                      const sm_state *state)
 {
-    return sm_parameter_count(region, tree) + state->item_count - state->reach;
+    uint32_t untouched = tree->item_count > state->reach ? tree->item_count - state->reach : 0;
+    return region->variable_count + state->item_count + untouched;
 }
 
+/* Null for an item that is in memory. */
 static inline sm_term *sm_state_value(const sm_region *region, const sm_tree *tree,
                                       const sm_state *state, uint32_t n)
 {
@@ -172,7 +193,7 @@ static inline sm_term *sm_state_value(const sm_region *region, const sm_tree *tr
     uint32_t depth = n - region->variable_count;
     if (depth < state->item_count)
         return state->items[state->item_count - 1 - depth];
-    return &tree->parameters[n - state->item_count + state->reach];
+    return tree->items[depth - state->item_count + state->reach];
 }
 
 #endif

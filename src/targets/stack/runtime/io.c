@@ -1,5 +1,6 @@
 #include "targets/stack/runtime/io.h"
 
+#include "targets/stack/encoding.h"
 #include "targets/stack/runtime/bigs.h"
 #include "targets/stack/runtime/numeral.h"
 
@@ -7,20 +8,19 @@
 
 enum {
     END_OF_INPUT = -1,
-    LAST_CODE_POINT = 0x10FFFF,
+
     /* Of a small number, with its sign. */
     MOST_DIGITS = 20,
     /* However a number is written, this many digits fit a limb. */
     DIGITS_IN_LIMB = 16,
 };
 
-/* The first code point that UTF-8 writes with 1, 2, 3 and 4 bytes. */
-static const uint32_t first_of_length[] = {0, 0x80, 0x800, 0x10000};
-
 void sm_set_up_io(sm_machine *machine)
 {
-    machine->input.bytes = ph_resize(machine->context, NULL, SM_BUFFER_SIZE, 1);
-    machine->output.bytes = ph_resize(machine->context, NULL, SM_BUFFER_SIZE, 1);
+    uint8_t *input = ph_resize(machine->context, NULL, SM_BUFFER_SIZE, 1);
+    machine->input = (sm_buffer){input, input, input};
+    uint8_t *output = ph_resize(machine->context, NULL, SM_BUFFER_SIZE, 1);
+    machine->output = (sm_buffer){output, output, output + SM_BUFFER_SIZE};
 }
 
 void sm_release_io(sm_machine *machine)
@@ -33,8 +33,8 @@ void sm_release_io(sm_machine *machine)
 bool sm_flush(sm_machine *machine)
 {
     const sm_environment *environment = machine->environment;
-    size_t count = machine->output.end;
-    machine->output.end = 0;
+    size_t count = (size_t)(machine->output.next - machine->output.bytes);
+    machine->output.next = machine->output.bytes;
     return !count || environment->write(environment->user, machine->output.bytes, count);
 }
 
@@ -46,20 +46,21 @@ static void flush(sm_machine *machine)
 
 static void write_byte(sm_machine *machine, uint8_t byte)
 {
-    if (machine->output.end == SM_BUFFER_SIZE)
+    if (machine->output.next == machine->output.end)
         flush(machine);
-    machine->output.bytes[machine->output.end++] = byte;
+    *machine->output.next++ = byte;
 }
 
 void sm_write_bytes(sm_machine *machine, const uint8_t *bytes, size_t count)
 {
+    sm_buffer *output = &machine->output;
+    if (count <= (size_t)(output->end - output->next)) {
+        memcpy(output->next, bytes, count);
+        output->next += count;
+        return;
+    }
     for (size_t i = 0; i < count; i++)
         write_byte(machine, bytes[i]);
-}
-
-static bool is_code_point(uint64_t code)
-{
-    return code <= LAST_CODE_POINT && (code < 0xD800 || code > 0xDFFF);
 }
 
 static uint64_t low_word(sm_value value)
@@ -73,18 +74,12 @@ static uint64_t low_word(sm_value value)
 
 void sm_write_character(sm_machine *machine, sm_value value)
 {
-    uint64_t code = low_word(value);
-    bool is_utf8 = machine->program->options.encoding == SM_UTF8;
-    if (code < first_of_length[1] || (!is_utf8 && code <= UINT8_MAX)) {
-        write_byte(machine, (uint8_t)code);
-        return;
-    }
-    if (!is_utf8 || !is_code_point(code))
+    uint8_t bytes[SM_LONGEST_CHARACTER];
+    unsigned count = sm_encode(machine->program->options.encoding, (int64_t)low_word(value), bytes);
+    if (!count)
         sm_raise(machine, SM_FAULT_BAD_CHARACTER);
-    unsigned trailing = code < first_of_length[2] ? 1 : code < first_of_length[3] ? 2 : 3;
-    write_byte(machine, (uint8_t)(0xFF80U >> trailing | code >> 6 * trailing));
-    while (trailing--)
-        write_byte(machine, (uint8_t)(0x80 | (code >> 6 * trailing & 0x3F)));
+    for (unsigned i = 0; i < count; i++)
+        write_byte(machine, bytes[i]);
 }
 
 static void reserve_line(sm_machine *machine, size_t size)
@@ -130,11 +125,12 @@ static int read_byte(sm_machine *machine)
     sm_buffer *input = &machine->input;
     if (input->next == input->end && !machine->input_has_ended) {
         flush(machine);
-        input->next = 0;
-        input->end = environment->read(environment->user, input->bytes, SM_BUFFER_SIZE);
-        machine->input_has_ended = !input->end;
+        size_t count = environment->read(environment->user, input->bytes, SM_BUFFER_SIZE);
+        input->next = input->bytes;
+        input->end = input->bytes + count;
+        machine->input_has_ended = !count;
     }
-    return machine->input_has_ended ? END_OF_INPUT : input->bytes[input->next++];
+    return machine->input_has_ended ? END_OF_INPUT : *input->next++;
 }
 
 static sm_value value_at_end(sm_machine *machine)
@@ -156,7 +152,8 @@ static uint32_t read_rest_of_utf8(sm_machine *machine, unsigned lead)
             sm_raise(machine, SM_FAULT_BAD_UTF8);
         code = code << 6 | (uint32_t)(byte & 0x3F);
     }
-    if (code < first_of_length[trailing] || !is_code_point(code))
+    /* This refuses surrogates, and codes that are too large or longer than they need be. */
+    if (sm_encode(SM_UTF8, code, (uint8_t[SM_LONGEST_CHARACTER]){0}) != trailing + 1)
         sm_raise(machine, SM_FAULT_BAD_UTF8);
     return code;
 }

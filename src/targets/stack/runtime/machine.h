@@ -47,8 +47,8 @@ typedef struct {
 } sm_bigs;
 
 typedef struct {
-    uint8_t *bytes;
-    size_t next, end;
+    /* What lies from `next` to `end` is unread, or is room to write. */
+    uint8_t *bytes, *next, *end;
 } sm_buffer;
 
 struct sm_machine {

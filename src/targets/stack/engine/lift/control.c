@@ -52,13 +52,17 @@ static void go_on(sm_lifter *lifter, sm_path *path, const side *taken)
     sm_lift_path(lifter, path);
 }
 
-static side side_at(const sm_lifter *lifter, const sm_path *path, uint32_t next)
+/* Only instructions are counted, so a side that others lead to as well gets what the other leaves.
+ */
+static side side_at(const sm_lifter *lifter, const sm_path *path, uint32_t next, uint32_t other)
 {
     const uint32_t *counts = lifter->survey->profile->counts;
-    uint64_t count = counts[next] < counts[path->index] ? counts[next] : counts[path->index];
-    return (side){.lift = go_on,
-                  .weight = lifter->survey->notes[next].arrivals ? count + 1 : 0,
-                  .next = next};
+    const sm_survey_note *notes = lifter->survey->notes;
+    uint32_t left = counts[path->index];
+    if (other != SM_NOWHERE && notes[next].arrivals > notes[other].arrivals)
+        left -= counts[other] < left ? counts[other] : left;
+    uint64_t count = counts[next] < left ? counts[next] : left;
+    return (side){.lift = go_on, .weight = notes[next].arrivals ? count + 1 : 0, .next = next};
 }
 
 static uint32_t place_of_case(const sm_lifter *lifter, const sm_path *path, sm_value value)
@@ -194,7 +198,7 @@ static sm_test lift_test(sm_lifter *lifter, sm_path *path, sm_test test)
         sm_check_small(lifter, path, test.a);
         sm_check_small(lifter, path, test.b);
     }
-    return sm_fold_test(lifter, path, test);
+    return sm_simplify_test(lifter, path, test);
 }
 
 static bool is_decided(sm_test test)
@@ -216,7 +220,8 @@ static bool lift_branch(sm_lifter *lifter, sm_path *path, sm_term *a, sm_term *b
         sm_finish_instruction(lifter, path, holds(test) ? target : path->index + 1);
         return true;
     }
-    side yes = side_at(lifter, path, target), no = side_at(lifter, path, path->index + 1);
+    side yes = side_at(lifter, path, target, path->index + 1);
+    side no = side_at(lifter, path, path->index + 1, target);
     branch(lifter, path, test, &yes, &no);
     return false;
 }
@@ -233,7 +238,7 @@ static bool lift_transfer(sm_lifter *lifter, sm_path *path, sm_term *condition, 
     if (is_decided(test)) {
         search_cases(lifter, path, &yes);
     } else {
-        side no = side_at(lifter, path, path->index + 1);
+        side no = side_at(lifter, path, path->index + 1, SM_NOWHERE);
         branch(lifter, path, test, &yes, &no);
     }
     return false;

@@ -24,8 +24,8 @@ static bool halibut_fits(const sm_instruction *halibut, const sm_path *path)
 {
     if (halibut->mode[0] != SM_POPPED)
         return false;
-    const sm_term *index = path->items[path->item_count - 1];
-    return sm_is_small_constant(index) && sm_small_number(index->value) > -SM_MAX_DEPTH &&
+    const sm_term *index = sm_constant_on_top(path);
+    return index && sm_small_number(index->value) > -SM_MAX_DEPTH &&
            sm_small_number(index->value) + 2 <= path->item_count;
 }
 
@@ -108,7 +108,7 @@ static sm_term *compute(sm_lifter *lifter, sm_path *path, sm_operation operation
     sm_check_small(lifter, path, b);
     if (operation >= SM_FLOORED_QUOTIENT && !(sm_is_constant_term(b) && b->value))
         sm_check(lifter, path, (sm_test){SM_NE, b, sm_number_term(lifter->region, 0)});
-    return sm_fold_arithmetic(lifter, path, operation, a, b);
+    return sm_compute_term(lifter, path, operation, a, b);
 }
 
 static void lift_arithmetic(sm_lifter *lifter, sm_path *path, sm_term *a, sm_term *b)
@@ -124,7 +124,7 @@ static void lift_arithmetic(sm_lifter *lifter, sm_path *path, sm_term *a, sm_ter
     sm_term *result = compute(lifter, path, operation, a, b), *second = NULL;
     if (op == SM_ADD_MOD || op == SM_SUB_MOD) {
         sm_value modulus = sm_constant_value(lifter->region->machine, instruction->modulus);
-        result = compute(lifter, path, SM_FLOORED_REMAINDER, result,
+        result = compute(lifter, path, sm_remainder_for(division), result,
                          sm_constant_term(lifter->region, modulus));
     } else if (op == SM_DIVMOD) {
         second = compute(lifter, path, sm_remainder_for(division), a, b);

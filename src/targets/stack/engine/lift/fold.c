@@ -138,15 +138,15 @@ static sm_term *lower(sm_lifter *lifter, sm_path *path, ph_value *value)
     return term;
 }
 
-sm_term *sm_fold_arithmetic(sm_lifter *lifter, sm_path *path, sm_operation operation, sm_term *a,
-                            sm_term *b)
+sm_term *sm_compute_term(sm_lifter *lifter, sm_path *path, sm_operation operation, sm_term *a,
+                         sm_term *b)
 {
     sm_term *folded =
         lower(lifter, path, fold(lifter, path, operators[operation], lifter->integer, a, b));
     return folded ? folded : emit_arithmetic(lifter, path, operation, a, b);
 }
 
-sm_test sm_fold_test(sm_lifter *lifter, sm_path *path, sm_test test)
+sm_test sm_simplify_test(sm_lifter *lifter, sm_path *path, sm_test test)
 {
     if (test.condition == SM_GE || test.condition == SM_GT)
         test = (sm_test){sm_mirror(test.condition), test.b, test.a};

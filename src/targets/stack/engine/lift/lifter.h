@@ -24,9 +24,10 @@ typedef struct {
     uint32_t index, steps;
     const sm_inlined_call *calls;
     sm_term *variables[SM_MOST_VARIABLES];
-    /* The first SM_WINDOW start as the top of the stack, of which `reach` have been touched. */
+    /* The first SM_WINDOW start as the top of the stack. All but the top `reach` of those are null.
+     */
     sm_term *items[SM_PATH_ITEMS];
-    uint32_t item_count, reach;
+    uint32_t item_count, reach, items_read;
     /* How deep the stack is known to have been, and a check that can be raised to show more. */
     int64_t checked_depth;
     sm_term *depth_check;
@@ -84,6 +85,8 @@ void sm_check_depth(sm_lifter *lifter, sm_path *path, uint32_t count);
 
 /* Checks the depth. */
 sm_term *sm_peek(sm_lifter *lifter, sm_path *path, uint32_t depth);
+/* Null unless the top item is a small constant. */
+sm_term *sm_constant_on_top(const sm_path *path);
 void sm_push_term(sm_path *path, sm_term *term);
 void sm_set_variable(sm_path *path, uint32_t variable, sm_term *term);
 /* Pops the instruction's operands, counts it, and goes on at `next`. */
@@ -93,10 +96,10 @@ void sm_finish_instruction(const sm_lifter *lifter, sm_path *path, uint32_t next
 
 void sm_start_folding(sm_lifter *lifter, const ph_selection *selection);
 /* The operands must be small, and a divisor not 0. */
-sm_term *sm_fold_arithmetic(sm_lifter *lifter, sm_path *path, sm_operation operation, sm_term *a,
-                            sm_term *b);
+sm_term *sm_compute_term(sm_lifter *lifter, sm_path *path, sm_operation operation, sm_term *a,
+                         sm_term *b);
 /* If the outcome is known, both operands of the result are constants. */
-sm_test sm_fold_test(sm_lifter *lifter, sm_path *path, sm_test test);
+sm_test sm_simplify_test(sm_lifter *lifter, sm_path *path, sm_test test);
 /* Says that a term will have several uses. */
 void sm_share(sm_term *term);
 
@@ -130,9 +133,21 @@ sm_block *sm_open_block(sm_lifter *lifter, float likelihood);
 const sm_inlined_call *sm_inline_call(sm_lifter *lifter, const sm_inlined_call *outer,
                                       uint32_t next);
 
+/* items.c */
+
+/* Whether one of a state's `items`, at this depth, is where it was when the tree began. */
+static inline bool sm_is_in_place(const sm_state *state, uint32_t depth)
+{
+    const sm_term *item = state->items[state->item_count - 1 - depth];
+    return item->is_item && item->action.offset == (int64_t)sm_height_change(state) - 1 - depth;
+}
+
+/* `counts` is the profile's. */
+void sm_choose_items(const sm_region *region, const uint32_t *counts);
+
 /* edges.c */
 
-/* Chooses how many items each tree takes as parameters, and gives each jump its arguments. */
+/* Puts the parameters in place of the loads of their items, and gives each jump its arguments. */
 void sm_connect_trees(sm_region *region);
 
 #endif

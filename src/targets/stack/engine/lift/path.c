@@ -95,20 +95,30 @@ void sm_check_depth(sm_lifter *lifter, sm_path *path, uint32_t count)
                 sm_check(lifter, path, (sm_test){SM_GE, path->variables[SM_STACK_TOP], least});
         path->checked_depth = depth;
     }
-    if (depth > path->reach && depth <= SM_WINDOW) {
-        path->reach = (uint32_t)depth;
-        if (lifter->tree->item_count < path->reach)
-            lifter->tree->item_count = path->reach;
+    for (; path->reach < depth && path->reach < SM_WINDOW; path->reach++) {
+        sm_term *item =
+            sm_emit_load(lifter, path, path->variables[SM_STACK_TOP], -1 - (int64_t)path->reach);
+        item->is_item = true;
+        path->items[SM_WINDOW - 1 - path->reach] = item;
     }
 }
 
 sm_term *sm_peek(sm_lifter *lifter, sm_path *path, uint32_t depth)
 {
     sm_check_depth(lifter, path, depth + 1);
-    if (depth < path->item_count)
-        return path->items[path->item_count - 1 - depth];
-    return sm_emit_load(lifter, path, path->variables[SM_STACK_TOP],
-                        (int64_t)path->item_count - SM_WINDOW - 1 - depth);
+    if (depth >= path->item_count)
+        return sm_emit_load(lifter, path, path->variables[SM_STACK_TOP],
+                            (int64_t)path->item_count - SM_WINDOW - 1 - depth);
+    sm_term *item = path->items[path->item_count - 1 - depth];
+    if (item->is_item)
+        path->items_read |= 1U << (-1 - item->action.offset);
+    return item;
+}
+
+sm_term *sm_constant_on_top(const sm_path *path)
+{
+    sm_term *top = path->items[path->item_count - 1];
+    return top && sm_is_small_constant(top) ? top : NULL;
 }
 
 void sm_push_term(sm_path *path, sm_term *term)

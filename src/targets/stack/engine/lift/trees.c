@@ -73,8 +73,7 @@ static void end_in_jump(sm_lifter *lifter, sm_path *path)
     block->state = sm_save_state(lifter, path);
     int32_t height = lifter->tree->height + sm_height_change(block->state);
     block->target = tree_at(lifter, path->calls, path->index, height);
-    if (block->target->height != height)
-        lifter->tree->shifts_stack = block->target->shifts_stack = true;
+    block->items_read = path->items_read;
     if (!path->calls)
         lifter->survey->notes[path->index].arrivals = 2;
 }
@@ -106,7 +105,7 @@ static bool stops_at_join(sm_lifter *lifter, const sm_path *path)
         note->copies += !is_join;
     }
     /* A truth value is often made on two paths, only to be tested where they join. */
-    return is_join && (path->came_back || !sm_is_constant_term(path->items[path->item_count - 1]) ||
+    return is_join && (path->came_back || !sm_constant_on_top(path) ||
                        !branches_soon(lifter->program, path->index));
 }
 
@@ -150,22 +149,6 @@ void sm_lift_path(sm_lifter *lifter, sm_path *path)
     }
 }
 
-static void make_parameters(sm_region *region, sm_tree *tree, sm_path *path)
-{
-    uint32_t count = region->variable_count + SM_WINDOW;
-    tree->parameters = PH_NEW_ARRAY(region->arena, sm_term, count);
-    for (uint32_t i = 0; i < count; i++) {
-        sm_term *parameter = &tree->parameters[i];
-        parameter->action.code = SM_DO_PARAMETER;
-        parameter->value = i;
-        parameter->is_small = i < SM_FIRST_CELL || !region->assumptions.expects_bigs;
-        if (i < region->variable_count)
-            path->variables[i] = parameter;
-        else
-            path->items[count - 1 - i] = parameter;
-    }
-}
-
 static void lift_tree(sm_lifter *lifter, sm_tree *tree)
 {
     sm_region *region = lifter->region;
@@ -175,7 +158,10 @@ static void lift_tree(sm_lifter *lifter, sm_tree *tree)
     sm_block *root = sm_open_block(lifter, 1);
     sm_path path = {
         .block = root, .index = tree->index, .calls = tree->calls, .item_count = SM_WINDOW};
-    make_parameters(region, tree, &path);
+    for (uint32_t n = 0; n < region->variable_count; n++)
+        path.variables[n] = sm_new_parameter(region, n);
+    tree->variables =
+        PH_COPY_ARRAY(region->arena, sm_term *, path.variables, region->variable_count);
     /* The last few steps are left to the plain interpreter. */
     if (region->assumptions.counts_steps)
         sm_check(
@@ -211,6 +197,7 @@ bool sm_lift_region(sm_region *region, sm_survey *survey, const ph_selection *se
         if (size > most && survey->inline_limit)
             return false;
     }
+    sm_choose_items(region, survey->profile->counts);
     sm_connect_trees(region);
     return true;
 }

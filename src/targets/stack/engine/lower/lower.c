@@ -87,9 +87,9 @@ static bool lower_jump(sm_lowerer *lowerer, sm_point *point)
     uint32_t count = sm_parameter_count(lowerer->region, target);
     sm_place arguments[SM_MOST_PARAMETERS];
     for (uint32_t n = 0; n < count; n++)
-        arguments[n] = sm_is_constant_term(&target->parameters[n])
-                           ? SM_NO_PLACE
-                           : sm_place_of(lowerer, point, point->block->arguments[n]);
+        arguments[n] = sm_is_passed(sm_parameter(lowerer->region, target, n))
+                           ? sm_place_of(lowerer, point, point->block->arguments[n])
+                           : SM_NO_PLACE;
     bool is_first = !target->places;
     if (is_first)
         choose_places(lowerer, target, arguments);

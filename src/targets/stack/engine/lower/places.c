@@ -187,7 +187,7 @@ void sm_place_parameters(const sm_region *region, sm_tree *tree, const sm_place 
     uint32_t count = sm_parameter_count(region, tree), used = 0;
     for (uint32_t n = 0; n < count; n++)
         tree->places[n] =
-            sm_is_constant_term(&tree->parameters[n]) ? SM_NO_PLACE : home_of(region, tree, n);
+            sm_is_passed(sm_parameter(region, tree, n)) ? home_of(region, tree, n) : SM_NO_PLACE;
     uint64_t chosen = choose_for_registers(tree, arguments, count);
     for (uint32_t n = 0; n < count; n++) {
         if (chosen >> n & 1 && arguments[n] < SM_REGISTER_COUNT && !(used >> arguments[n] & 1)) {
@@ -207,7 +207,9 @@ void sm_receive_parameters(const sm_region *region, sm_point *point)
 {
     sm_tree *tree = point->tree;
     for (uint32_t n = 0; n < sm_parameter_count(region, tree); n++) {
-        sm_term *parameter = &tree->parameters[n];
+        sm_term *parameter = sm_parameter(region, tree, n);
+        if (!parameter)
+            continue;
         parameter->place = tree->places[n];
         parameter->spill = home_of(region, tree, n);
         if (parameter->place < SM_REGISTER_COUNT)

@@ -118,7 +118,7 @@ static void use_ending(sm_region *region, const sm_tree *tree, sm_block *block)
     case SM_ENDS_IN_JUMP:
         for (uint32_t n = 0; n < sm_parameter_count(region, block->target); n++) {
             sm_term *argument = block->arguments[n];
-            if (!sm_is_constant_term(&block->target->parameters[n])) {
+            if (sm_is_passed(sm_parameter(region, block->target, n))) {
                 add_use(region, argument, position);
                 argument->destination = (sm_destination){block->target, n};
             }
@@ -140,7 +140,8 @@ static void use_operands(sm_region *region, const sm_tree *tree, sm_term *term, 
 void sm_find_uses(sm_region *region, const sm_tree *tree)
 {
     for (uint32_t n = 0; n < sm_parameter_count(region, tree); n++)
-        clear_notes(&tree->parameters[n]);
+        if (sm_parameter(region, tree, n))
+            clear_notes(sm_parameter(region, tree, n));
     number_blocks(region, tree);
     for (uint32_t b = tree->end_block; b-- > tree->first_block;) {
         sm_block *block = region->blocks.items[b];

@@ -147,7 +147,8 @@ static void pass_ranges(analysis *state, const sm_block *block)
     if (is_first)
         target->ranges = PH_RAW_ARRAY(state->region->arena, sm_range, count);
     for (uint32_t i = 0; i < count; i++) {
-        sm_range added = range_of(block->arguments[i]), *range = &target->ranges[i];
+        sm_range added = block->arguments[i] ? range_of(block->arguments[i]) : SM_ANY_NUMBER;
+        sm_range *range = &target->ranges[i];
         if (!is_first && sm_covers(*range, added))
             continue;
         *range = is_first ? added : goes_back ? sm_widen(*range, added) : sm_hull(*range, added);
@@ -211,9 +212,11 @@ static void visit_tree(analysis *state, sm_tree *tree)
     state->trail.count = 0;
     tree->has_news = false;
     for (uint32_t i = 0; i < sm_parameter_count(state->region, tree); i++) {
-        tree->parameters[i].range = tree->ranges[i];
-        if (state->is_final)
-            make_constant_if_single(&tree->parameters[i]);
+        sm_term *parameter = sm_parameter(state->region, tree, i);
+        if (parameter)
+            parameter->range = tree->ranges[i];
+        if (parameter && state->is_final)
+            make_constant_if_single(parameter);
     }
     visit_block(state, sm_root_of(state->region, tree));
 }

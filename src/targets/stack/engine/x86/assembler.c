@@ -101,6 +101,16 @@ void x86_store_number(x86_code *code, x86_operand target, int32_t number)
     add_number(code, number, 4);
 }
 
+void x86_load_byte(x86_code *code, x86_register target, x86_operand memory)
+{
+    encode(code, NARROW, ESCAPE << 8 | 0xB6, target, memory);
+}
+
+void x86_store_al(x86_code *code, x86_operand memory)
+{
+    encode(code, NARROW, 0x88, X86_RAX, memory);
+}
+
 void x86_load_address(x86_code *code, x86_register target, x86_operand memory)
 {
     encode(code, WIDE, 0x8D, target, memory);

@@ -89,6 +89,8 @@ void x86_store(x86_code *code, x86_operand target, x86_register source);
 /* These two leave the flags alone. */
 void x86_load_number(x86_code *code, x86_register target, int64_t number);
 void x86_store_number(x86_code *code, x86_operand target, int32_t number);
+void x86_load_byte(x86_code *code, x86_register target, x86_operand memory); /* with zeros above */
+void x86_store_al(x86_code *code, x86_operand memory);
 void x86_load_address(x86_code *code, x86_register target, x86_operand memory);
 
 void x86_combine(x86_code *code, x86_binary operation, x86_register target, x86_operand source);

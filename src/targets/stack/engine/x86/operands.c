@@ -13,8 +13,7 @@ x86_register x86_register_for(sm_place place)
 x86_operand x86_operand_for(sm_place place)
 {
     x86_register own = x86_register_for(place);
-    return own != X86_NO_REGISTER ? x86_direct(own)
-                                  : x86_at(X86_FRAME, (int32_t)(place * sizeof(sm_value)));
+    return own != X86_NO_REGISTER ? x86_direct(own) : x86_in_frame(place);
 }
 
 bool x86_is_constant(const x86_translator *translator, sm_place place, sm_value *value)
@@ -69,7 +68,7 @@ uint32_t x86_add_detour(x86_translator *translator, x86_condition condition, uns
                         const sm_order *order)
 {
     x86_detour detour = {.kind = kind,
-                         .order = (uint32_t)(order - translator->compiled->orders.items),
+                         .order = x86_number_of(translator, order),
                          .jump = x86_jump_forward(&translator->code, condition)};
     PH_PUSH(translator->code.context, translator->detours, detour);
     return translator->detours.count - 1;

@@ -1,7 +1,7 @@
 /* Translates orders one at a time, for the System V calling convention. */
 #include "targets/stack/engine/x86/translator.h"
 
-enum { LOOP_ALIGNMENT = 16, FIRST_CALLER_SAVED = 4 };
+enum { LOOP_ALIGNMENT = 16 };
 
 static const x86_register callee_saved[] = {X86_RBX, X86_RBP, X86_R12, X86_R13, X86_R14, X86_R15};
 
@@ -9,11 +9,6 @@ static const x86_condition conditions[] = {
     [SM_EQ] = X86_EQUAL,   [SM_NE] = X86_NOT_EQUAL,     [SM_LT] = X86_LESS,
     [SM_GT] = X86_GREATER, [SM_LE] = X86_LESS_OR_EQUAL, [SM_GE] = X86_GREATER_OR_EQUAL,
 };
-
-static x86_operand in_frame(sm_place place)
-{
-    return x86_at(X86_FRAME, (int32_t)(place * sizeof(sm_value)));
-}
 
 /* Leaves the pointer to the compiled code on top of the stack, which is then aligned. */
 static void add_entrance(x86_code *code)
@@ -24,7 +19,7 @@ static void add_entrance(x86_code *code)
     x86_load(code, X86_FRAME, x86_direct(X86_RDI));
     x86_load(code, X86_CELLS, x86_direct(X86_RSI));
     for (sm_place place = 0; place < SM_REGISTER_COUNT; place++)
-        x86_load(code, x86_register_for(place), in_frame(place));
+        x86_load(code, x86_register_for(place), x86_in_frame(place));
     x86_jump_register(code, X86_RDX);
 }
 
@@ -32,52 +27,17 @@ static void add_entrance(x86_code *code)
 static void add_leave_routine(x86_code *code)
 {
     for (sm_place place = 0; place < SM_REGISTER_COUNT; place++)
-        x86_store(code, in_frame(place), x86_register_for(place));
+        x86_store(code, x86_in_frame(place), x86_register_for(place));
     x86_pop(code, X86_RCX);
     for (size_t i = PH_COUNT_OF(callee_saved); i--;)
         x86_pop(code, callee_saved[i]);
     x86_return(code);
 }
 
-/* Calls sm_serve() on rax and rdx, and changes no other register. */
-static void add_serve_routine(x86_code *code)
-{
-    enum { PUSHED = 1 + SM_REGISTER_COUNT - FIRST_CALLER_SAVED };
-    _Static_assert(PUSHED % 2 == 0, "the stack stays aligned");
-    for (sm_place place = FIRST_CALLER_SAVED; place < SM_REGISTER_COUNT; place++)
-        x86_push(code, x86_register_for(place));
-    x86_load(code, X86_RDI, x86_at(X86_RSP, PUSHED * sizeof(sm_value)));
-    x86_load(code, X86_RSI, x86_direct(X86_RAX));
-    x86_load(code, X86_RCX, in_frame(SM_REQUEST_PLACE));
-    x86_load_number(code, X86_RAX, (int64_t)(uintptr_t)sm_serve);
-    x86_call_register(code, X86_RAX);
-    for (sm_place place = SM_REGISTER_COUNT; place-- > FIRST_CALLER_SAVED;)
-        x86_pop(code, x86_register_for(place));
-    x86_return(code);
-}
-
-static uint32_t number_of(const x86_translator *translator, const sm_order *order)
-{
-    return (uint32_t)(order - translator->compiled->orders.items);
-}
-
 static void leave(x86_translator *translator, const sm_order *order)
 {
-    x86_load_number(&translator->code, X86_RAX, number_of(translator, order));
+    x86_load_number(&translator->code, X86_RAX, x86_number_of(translator, order));
     x86_jump_back(&translator->code, X86_ALWAYS, translator->leave);
-}
-
-static void serve(x86_translator *translator, const sm_order *order)
-{
-    if (order->a != SM_NO_PLACE)
-        x86_fetch(translator, X86_RAX, order->a);
-    if (order->b != SM_NO_PLACE)
-        x86_fetch(translator, X86_RDX, order->b);
-    x86_store_number(&translator->code, in_frame(SM_REQUEST_PLACE),
-                     (int32_t)number_of(translator, order));
-    x86_call(&translator->code, translator->serve);
-    if (order->result != SM_NO_PLACE)
-        x86_copy(translator, x86_register_for(order->result), X86_RAX);
 }
 
 /* May use rax. */
@@ -162,7 +122,7 @@ static void check_range(x86_translator *translator, const sm_order *order)
 static void jump(x86_translator *translator, x86_condition condition, const sm_order *from,
                  uint32_t target)
 {
-    if (target <= number_of(translator, from))
+    if (target <= x86_number_of(translator, from))
         x86_jump_back(&translator->code, condition, translator->starts[target]);
     else
         x86_add_detour(translator, condition, X86_TO_ORDER,
@@ -191,7 +151,7 @@ static void translate_order(x86_translator *translator, const sm_order *order)
         x86_load(&translator->code, x86_register_for(order->result), cell_of(translator, order));
         break;
     case SM_DO_STORE: store(translator, cell_of(translator, order), order->b, X86_RDX); break;
-    case SM_DO_SERVICE: serve(translator, order); break;
+    case SM_DO_SERVICE: x86_translate_service(translator, order); break;
     case SM_DO_CHECK:
         x86_add_detour(
             translator,
@@ -218,6 +178,10 @@ static void translate_detour(x86_translator *translator, x86_detour detour)
             detour.kind == X86_TO_ORDER ? translator->starts[detour.order] : code->bytes.count);
     if (detour.kind == X86_LONG_DIVISION)
         x86_translate_long_division(translator, order, detour.resume);
+    if (detour.kind == X86_SERVICE) {
+        x86_call_service(translator, order);
+        x86_jump_back(code, X86_ALWAYS, detour.resume);
+    }
     if (detour.kind == X86_UNDO_AND_EXIT)
         x86_undo(translator, order);
     if (detour.kind == X86_UNDO_AND_EXIT || detour.kind == X86_EXIT)
@@ -244,7 +208,7 @@ void x86_translate(x86_translator *translator)
     translator->leave = code->bytes.count;
     add_leave_routine(code);
     translator->serve = code->bytes.count;
-    add_serve_routine(code);
+    x86_add_serve_routine(translator);
     mark_loops(translator);
     for (uint32_t i = 0; i < translator->compiled->orders.count; i++) {
         if (translator->starts[i])

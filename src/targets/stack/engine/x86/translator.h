@@ -11,7 +11,7 @@
 
 /* Code that seldom runs is written after all the rest. */
 typedef struct {
-    enum { X86_EXIT, X86_UNDO_AND_EXIT, X86_LONG_DIVISION, X86_TO_ORDER } kind;
+    enum { X86_EXIT, X86_UNDO_AND_EXIT, X86_LONG_DIVISION, X86_SERVICE, X86_TO_ORDER } kind;
     uint32_t order;
     /* The jump to it, and where it goes back to. */
     uint32_t jump, resume;
@@ -27,6 +27,16 @@ typedef struct {
 } x86_translator;
 
 /* operands.c */
+
+static inline uint32_t x86_number_of(const x86_translator *translator, const sm_order *order)
+{
+    return (uint32_t)(order - translator->compiled->orders.items);
+}
+
+static inline x86_operand x86_in_frame(sm_place place)
+{
+    return x86_at(X86_FRAME, (int32_t)(place * sizeof(sm_value)));
+}
 
 x86_register x86_register_for(sm_place place);
 /* A constant is in the frame too. */
@@ -54,6 +64,13 @@ void x86_undo(x86_translator *translator, const sm_order *order);
 void x86_translate_division(x86_translator *translator, const sm_order *order);
 void x86_translate_long_division(x86_translator *translator, const sm_order *order,
                                  uint32_t resume);
+
+/* services.c */
+
+void x86_add_serve_routine(x86_translator *translator);
+void x86_translate_service(x86_translator *translator, const sm_order *order);
+/* Leaves the result in rax. */
+void x86_call_service(x86_translator *translator, const sm_order *order);
 
 /* translate.c */
 
