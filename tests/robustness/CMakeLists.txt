@@ -12,6 +12,7 @@ endfunction()
 
 add_robustness_test(outputs pinhole)
 add_robustness_test(interrupts pinhole)
+add_robustness_test(limits pinhole)
 add_robustness_test(batches pinhole-checked)
 add_robustness_test(saved-files pinhole-checked)
 add_robustness_test(faults pinhole-checked)

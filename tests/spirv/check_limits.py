@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from harness import assembly, tools
-from harness.assembly import shader, unary_function
+from harness.explosions import cycle, doubling_calls, nested_calls, nested_loops
 from harness.script import Failure, check_each, run_test
 
 DEEPEST_NESTING = 1023
 MOST_TRIPS = 4096
-CALL_FIRST = "%result = OpFunctionCall %uint %f0 %x\nOpStore %out %result"
 
 
 @dataclass
@@ -22,67 +21,6 @@ class Example:
     remark: str | None
     # spirv-val refuses recursion for Vulkan, and is too slow on the largest results.
     validator_flags: tuple[str, ...] | None = assembly.VALIDATOR_FLAGS
-
-
-def guarded_call(name: str, callee: str) -> str:
-    """Each inlined copy nests one level deeper."""
-    return unary_function(name, f"""
-        %{name}_more = OpULessThan %bool %{name}_x %u7
-        OpSelectionMerge %{name}_end None
-        OpBranchConditional %{name}_more %{name}_then %{name}_end
-        %{name}_then = OpLabel
-        %{name}_in = OpAccessChain %pointer %input %u0 %{name}_x
-        %{name}_y = OpLoad %uint %{name}_in
-        %{name}_r = OpFunctionCall %uint %{callee} %{name}_y
-        OpStore %{name}_in %{name}_r
-        OpBranch %{name}_end
-        %{name}_end = OpLabel
-        OpReturnValue %{name}_x
-    """)
-
-
-def cycle(length: int) -> str:
-    return shader(CALL_FIRST,
-                  "".join(guarded_call(f"f{n}", f"f{(n + 1) % length}") for n in range(length)))
-
-
-def leaf(number: int) -> str:
-    return unary_function(f"f{number}", f"%r = OpBitReverse %uint %f{number}_x\n"
-                                        f"%s = OpIMul %uint %r %f{number}_x\nOpReturnValue %s")
-
-
-def nested_calls(depth: int) -> str:
-    return shader(CALL_FIRST,
-                  "".join(guarded_call(f"f{n}", f"f{n + 1}") for n in range(depth)) + leaf(depth))
-
-
-def doubling_calls(depth: int) -> str:
-    return shader(CALL_FIRST, "".join(unary_function(f"f{n}", f"""
-        %f{n}_a = OpFunctionCall %uint %f{n + 1} %f{n}_x
-        %f{n}_b = OpFunctionCall %uint %f{n + 1} %f{n}_a
-        OpReturnValue %f{n}_b""") for n in range(depth)) + leaf(depth))
-
-
-def nested_loops(depth: int, trips: int) -> str:
-    text = "OpStore %out %x"
-    for n in reversed(range(depth)):
-        text = f"""
-            OpBranch %before{n}
-            %before{n} = OpLabel
-            OpBranch %loop{n}
-            %loop{n} = OpLabel
-            %i{n} = OpPhi %uint %u0 %before{n} %next{n} %continue{n}
-            %more{n} = OpULessThan %bool %i{n} %trips
-            OpLoopMerge %end{n} %continue{n} Unroll
-            OpBranchConditional %more{n} %body{n} %end{n}
-            %body{n} = OpLabel
-            {text}
-            OpBranch %continue{n}
-            %continue{n} = OpLabel
-            %next{n} = OpIAdd %uint %i{n} %u1
-            OpBranch %loop{n}
-            %end{n} = OpLabel"""
-    return shader(text, definitions=f"%trips = OpConstant %uint {trips}")
 
 
 def examples() -> Iterator[Example]:

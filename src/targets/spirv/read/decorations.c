@@ -64,7 +64,7 @@ static void decorate(spv_binary *binary, spv_id *target, const uint32_t *instruc
     target->traits |= traits | SPV_IS_DECORATED;
     binary->traits_seen |= traits;
 
-    if (binary->decorations.count == MOST_LINKS)
+    if (binary->decorations.count > MOST_LINKS)
         SPV_FAIL(binary, instruction, "the module has more than the limit of %d decorations",
                  MOST_LINKS);
     PH_PUSH(binary->context, binary->decorations,

@@ -1,0 +1,54 @@
+"""How a row of docs/limits.md is tested."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from support import ROOT
+
+UNITS = {"KiB": 1 << 10, "MiB": 1 << 20, "GiB": 1 << 30}
+
+
+@dataclass
+class Run:
+    """A file that is given as a number is that many zero bytes, and takes no room on the disk."""
+    command: str
+    files: Mapping[str, str | bytes | int]
+
+
+@dataclass
+class Limit:
+    """`make` gives a run that needs this much of what is limited. `sign` is a pattern that the
+    messages or the output have if, and only if, it needs too much."""
+    make: Callable[[int], Run]
+    sign: str
+    status: int = 1
+    # Where a run just within the limit would take too long, or sizes go up in steps.
+    within: int | None = None
+    beyond: int | None = None
+    # Another size past the limit, at which a missing guard would crash.
+    far: int | None = None
+    memory: int = field(default=1 << 30)
+
+
+@dataclass
+class NoLimit:
+    """Each run, at a size that recursion or a quadratic step would not survive."""
+    size: int
+    makers: list[Callable[[int], Run]]
+
+
+Rows = dict[str, Limit | NoLimit]
+
+
+def documented_rows() -> dict[tuple[str, str], int | None]:
+    """The value of each row, by its input and its name. None stands for "No limit"."""
+    rows: dict[tuple[str, str], int | None] = {}
+    kind = ""
+    lines = re.findall(r"^\|(.*?)\|(.*?)\|(.*?)\|", (ROOT / "docs/limits.md").read_text(), re.M)
+    for first, name, value in lines[2:]:
+        kind = first.strip() or kind
+        number = re.match(r" ([\d,]+) ?(\w*)", value)
+        rows[kind, name.strip()] = (int(number[1].replace(",", "")) * UNITS.get(number[2], 1)
+                                    if number else None)
+    return rows

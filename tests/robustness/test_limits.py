@@ -1,0 +1,76 @@
+"""Each row of docs/limits.md, at its value and just past it, under caps on memory, stack and
+processor time. The caps are far above what is needed, and are there to end a runaway."""
+
+import os
+import resource
+import shutil
+import subprocess
+
+import limits_common
+import limits_spirv
+from limits import Limit, NoLimit, Run, documented_rows
+from programs import SampleCase
+from support import PINHOLE, main
+
+ROWS = {(kind, name): row for module in (limits_common, limits_spirv)
+        for kind, rows in module.ROWS.items() for name, row in rows.items()}
+MOST_SECONDS = 20
+MOST_MEMORY = 1 << 30
+# That of a thread under macOS, and a sixteenth of Linux's.
+MOST_STACK = 512 << 10
+
+
+class Limits(SampleCase):
+    def run_capped(self, run: Run, memory: int = MOST_MEMORY) -> tuple[int, str]:
+        def cap() -> None:
+            resource.setrlimit(resource.RLIMIT_AS, (memory, memory))
+            resource.setrlimit(resource.RLIMIT_CPU, (MOST_SECONDS, MOST_SECONDS))
+            resource.setrlimit(resource.RLIMIT_STACK, (MOST_STACK, MOST_STACK))
+
+        shutil.rmtree(self.folder / "run", ignore_errors=True)
+        self.write("run/shader.spv", self.read("shader.spv"))
+        for name, contents in run.files.items():
+            self.write(f"run/{name}", b"" if isinstance(contents, int) else contents)
+            if isinstance(contents, int):
+                os.truncate(self.folder / "run" / name, contents)
+        finished = subprocess.run([PINHOLE, *run.command.split()], cwd=self.folder / "run",
+                                  stdin=subprocess.DEVNULL, capture_output=True, preexec_fn=cap)
+        return finished.returncode, (finished.stderr + finished.stdout).decode(errors="replace")
+
+    def check_limit(self, limit: Limit, value: int) -> None:
+        status, printed = self.run_capped(limit.make(limit.within or value), limit.memory)
+        self.assertEqual(status, 0, printed[:1000])
+        self.assertNotRegex(printed, limit.sign)
+        for size in filter(None, (limit.beyond or value + 1, limit.far)):
+            status, printed = self.run_capped(limit.make(size), limit.memory)
+            self.assertEqual(status, limit.status, (size, printed[:1000]))
+            self.assertRegex(printed[:100000], limit.sign)
+
+    def check_no_limit(self, row: NoLimit) -> None:
+        for make in row.makers:
+            status, printed = self.run_capped(make(row.size))
+            self.assertEqual(status, 0, (make.__name__, printed[:1000]))
+
+    def test_each_row_has_a_test(self) -> None:
+        self.assertEqual(list(documented_rows()), list(ROWS))
+
+    def test_each_row(self) -> None:
+        only = os.environ.get("PINHOLE_LIMIT", "")
+        for key, value in documented_rows().items():
+            if only not in ": ".join(key):
+                continue
+            with self.subTest(": ".join(key)):
+                row = ROWS[key]
+                if isinstance(row, NoLimit):
+                    self.assertIsNone(value)
+                    self.check_no_limit(row)
+                else:
+                    self.check_limit(row, value or 0)
+
+    def test_running_out_of_memory_is_an_error(self) -> None:
+        status, printed = self.run_capped(Run("check in.teal", {"in.teal": 200 << 20}), 100 << 20)
+        self.assertEqual((status, printed), (1, "in.teal: error: out of memory\n"))
+
+
+if __name__ == "__main__":
+    main()
