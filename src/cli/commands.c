@@ -1,13 +1,17 @@
 #include "cli/commands.h"
 
 #include "cli/job.h"
+#include "cli/stack/commands.h"
 #include "cli/stack/run.h"
 #include "cli/teal/commands.h"
 
 static const cli_family families[] = {
     {.family = "spirv"},
 #ifdef PH_WITH_STACK
-    {.family = "stack", .run = cli_stack_run},
+    {.family = "stack",
+     .run = cli_stack_run,
+     .compile = cli_stack_compile,
+     .stats = cli_stack_show_statistics},
 #endif
 #ifdef PH_WITH_TEAL
     {.family = "teal",

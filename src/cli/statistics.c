@@ -1,10 +1,8 @@
 /* The command `stats`, for targets whose programs are counted as IR. */
 #include "cli/job.h"
-#include "cli/json.h"
+#include "cli/tallies.h"
 
 #include <inttypes.h>
-
-enum { DEFAULT_TOP = 20 };
 
 static const struct {
     const char *key, *heading;
@@ -47,49 +45,20 @@ static void add_file(cli *c, ph_statistics *statistics, const ph_selection *sele
     ph_context_release(&r.job.context);
 }
 
-static uint32_t shown_of(const cli *c, const ph_tally *tally)
-{
-    uint64_t top = c->top.is_given ? c->top.value : DEFAULT_TOP;
-    return top < tally->entries.count ? (uint32_t)top : tally->entries.count;
-}
-
-static void print_table(const cli *c, const ph_tally *tally, const char *heading)
-{
-    (void)printf("\n%9s %6s %6s  %s\n", "count", "share", "files", heading);
-    for (uint32_t i = 0; i < shown_of(c, tally); i++) {
-        const ph_tally_entry *entry = tally->entries.items[i];
-        (void)printf("%9" PRIu64 " %5.1f%% %6u  %s\n", entry->count,
-                     100 * (double)entry->count / (double)tally->total, entry->modules,
-                     entry->text);
-    }
-}
-
 static void print_tables(const cli *c, const ph_statistics *statistics)
 {
     (void)printf("%" PRIu64 " instructions in %u file%s\n",
                  statistics->tallies[PH_COUNT_INSTRUCTIONS].total, statistics->modules,
                  statistics->modules == 1 ? "" : "s");
     for (unsigned kind = 0; kind < PH_COUNT_KINDS; kind++)
-        print_table(c, &statistics->tallies[kind], tables[kind].heading);
-}
-
-static json_t *table_as_json(const cli *c, const ph_tally *tally)
-{
-    json_t *list = json_array();
-    for (uint32_t i = 0; i < shown_of(c, tally); i++) {
-        const ph_tally_entry *entry = tally->entries.items[i];
-        cli_json_append(&list,
-                        json_pack("{sssIsI}", "text", entry->text, "count",
-                                  (json_int_t)entry->count, "files", (json_int_t)entry->modules));
-    }
-    return json_pack("{sIso}", "total", (json_int_t)tally->total, "top", list);
+        cli_print_tally(c, &statistics->tallies[kind], tables[kind].heading);
 }
 
 static json_t *tables_as_json(const cli *c, const ph_statistics *statistics)
 {
     json_t *object = json_pack("{sI}", "files", (json_int_t)statistics->modules);
     for (unsigned kind = 0; kind < PH_COUNT_KINDS; kind++)
-        cli_json_set(&object, tables[kind].key, table_as_json(c, &statistics->tallies[kind]));
+        cli_json_set(&object, tables[kind].key, cli_tally_as_json(c, &statistics->tallies[kind]));
     return object;
 }
 

@@ -9,22 +9,27 @@ enum { MOST_OPERANDS = 16, LONGEST_NAME = 64, LONGEST_CHAIN = 3 };
 
 void ph_tally_add(ph_tally *tally, const char *text, uint32_t module)
 {
+    ph_tally_add_many(tally, text, 1, module);
+}
+
+void ph_tally_add_many(ph_tally *tally, const char *text, uint64_t count, uint32_t module)
+{
     uint64_t hash = 0;
     for (const char *at = text; *at; at++)
         hash = ph_hash(hash, (unsigned char)*at);
-    tally->total++;
+    tally->total += count;
     PH_EACH_MATCH (slot, &tally->by_hash, hash) {
         ph_tally_entry *entry = slot->item;
         if (strcmp(entry->text, text) == 0) {
-            entry->count++;
+            entry->count += count;
             entry->modules += entry->last_module != module;
             entry->last_module = module;
             return;
         }
     }
     ph_tally_entry *entry = PH_RAW_ARRAY(&tally->arena, ph_tally_entry, 1);
-    *entry =
-        (ph_tally_entry){PH_COPY_ARRAY(&tally->arena, char, text, strlen(text) + 1), 1, 1, module};
+    *entry = (ph_tally_entry){PH_COPY_ARRAY(&tally->arena, char, text, strlen(text) + 1), count, 1,
+                              module};
     ph_table_add(tally->arena.context, &tally->by_hash, hash, entry);
     PH_PUSH(tally->arena.context, tally->entries, entry);
 }

@@ -21,6 +21,7 @@ typedef struct {
 
 /* Copies the text. All of one module's must be added before any of the next. */
 void ph_tally_add(ph_tally *tally, const char *text, uint32_t module);
+void ph_tally_add_many(ph_tally *tally, const char *text, uint64_t count, uint32_t module);
 /* Puts the commonest entries first, and equally common ones in alphabetical order. */
 void ph_tally_rank(ph_tally *tally);
 

@@ -98,7 +98,7 @@ static bool fold_halibut(sm_peephole *peephole)
     return sm_replace(peephole, SM_PASS_CONSTANT_HALIBUT, SM_REWRITE(2, fixed));
 }
 
-bool sm_fold_arithmetic(sm_peephole *peephole)
+bool sm_rewrite_arithmetic(sm_peephole *peephole)
 {
     switch (sm_back(peephole, 0)->op) {
     case SM_ADD:

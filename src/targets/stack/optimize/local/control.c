@@ -49,7 +49,7 @@ static bool fold_condition(sm_peephole *peephole)
                               is_on_top ? SM_REWRITE(3, rest) : SM_REWRITE(3, fetch, rest));
 }
 
-bool sm_fold_control(sm_peephole *peephole)
+bool sm_rewrite_control(sm_peephole *peephole)
 {
     switch (sm_back(peephole, 0)->op) {
     case SM_BRANCH: return fold_branch(peephole);

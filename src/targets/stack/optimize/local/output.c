@@ -80,7 +80,7 @@ static bool push_after_text(sm_peephole *peephole)
            sm_replace(peephole, SM_PASS_MERGE_OUTPUT, SM_REWRITE(3, *text, *push, *user));
 }
 
-bool sm_fold_output(sm_peephole *peephole)
+bool sm_rewrite_output(sm_peephole *peephole)
 {
     switch (sm_back(peephole, 0)->op) {
     case SM_WRITE_CHAR:

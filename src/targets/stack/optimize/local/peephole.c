@@ -133,9 +133,9 @@ static bool simplify(sm_peephole *peephole)
 {
     if (sm_pushes_constant(sm_back(peephole, 0)))
         return false;
-    return sm_fold_control(peephole) || sm_fold_output(peephole) || sm_fold_arithmetic(peephole) ||
-           sm_merge_depth_check(peephole) || sm_apply_window_rules(peephole) ||
-           sm_simplify_expression(peephole);
+    return sm_rewrite_control(peephole) || sm_rewrite_output(peephole) ||
+           sm_rewrite_arithmetic(peephole) || sm_merge_depth_check(peephole) ||
+           sm_apply_window_rules(peephole) || sm_simplify_expression(peephole);
 }
 
 void sm_simplify_locally(sm_optimizer *optimizer)

@@ -59,7 +59,7 @@ bool sm_replace(sm_peephole *peephole, sm_pass pass, const sm_rewrite *rewrite);
 /* The same, after sm_keep_underflow(). */
 bool sm_replace_checked(sm_peephole *peephole, sm_pass pass, sm_rewrite *rewrite);
 
-sm_rewriter sm_fold_arithmetic, sm_fold_control, sm_fold_output, sm_apply_window_rules,
+sm_rewriter sm_rewrite_arithmetic, sm_rewrite_control, sm_rewrite_output, sm_apply_window_rules,
     sm_simplify_expression, sm_merge_depth_check;
 
 #endif
