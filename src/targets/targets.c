@@ -21,6 +21,7 @@ const ph_target *const ph_targets[] = {
     &ph_teal_target,
 #endif
 #ifdef PH_WITH_RISCV
+    &ph_riscv_target,
 #endif
 #ifdef PH_WITH_P4
     &ph_p4_target,

@@ -1,0 +1,123 @@
+/* The test in front of a nest. It sends whatever the assumptions do not cover to the original. */
+#include "targets/riscv/addresses/plan.h"
+
+typedef struct {
+    rv_plan *plan;
+    const uint8_t *limits;
+    rv_register temporary;
+} guard;
+
+static rv_register emit(guard *g, rv_op op, rv_register rs1, rv_register rs2, int64_t immediate)
+{
+    if (!g->temporary)
+        g->temporary = rv_new_virtual(g->plan->draft);
+    rv_append(
+        g->plan->draft, &g->plan->draft->guard,
+        (rv_instruction){
+            .op = (uint8_t)op, .rd = g->temporary, .rs1 = rs1, .rs2 = rs2, .immediate = immediate});
+    return g->temporary;
+}
+
+static void fall_back_if(const guard *g, rv_op branch, rv_register rs1, rv_register rs2)
+{
+    rv_draft *draft = g->plan->draft;
+    if (!draft->fallback) {
+        draft->fallback = rv_new_label(draft->site->optimizer->program);
+        draft->fallback->is_fallback = true;
+    }
+    rv_append(
+        draft, &draft->guard,
+        (rv_instruction){.op = (uint8_t)branch,
+                         .flags = RV_LEAVES,
+                         .rs1 = rs1,
+                         .rs2 = rs2,
+                         .immediate = (int64_t)draft->site->live_in[draft->root->header->origin],
+                         .target = draft->fallback});
+}
+
+static void compute_quotient(guard *g, ph_variable variable)
+{
+    rv_draft *draft = g->plan->draft;
+    const ph_nest_variable *quotient = &g->plan->nest->variables[variable];
+    rv_register reg = rv_register_of(g->plan, variable);
+    rv_evaluate(g->plan, &draft->guard, RV_IN_GUARD, reg, quotient->polynomial);
+    if (!quotient->shift)
+        return;
+    fall_back_if(g, RV_BNE, emit(g, RV_ANDI, reg, RV_ZERO, (1 << quotient->shift) - 1), RV_ZERO);
+    rv_append(draft, &draft->guard,
+              (rv_instruction){.op = RV_SRLI, .rd = reg, .rs1 = reg, .immediate = quotient->shift});
+}
+
+static unsigned widest_below(const guard *g, unsigned above)
+{
+    unsigned widest = 0;
+    for (uint32_t i = 1; i < g->plan->nest->variable_count; i++)
+        if (g->limits[i] < above && g->limits[i] > widest)
+            widest = g->limits[i];
+    return widest;
+}
+
+/* One branch serves for all: those with the widest limit are merged and shifted down to the next.
+ */
+static void test_sizes(guard *g)
+{
+    rv_register merged = RV_ZERO;
+    for (unsigned limit = widest_below(g, 64), next; limit; limit = next) {
+        for (uint32_t i = 1; i < g->plan->nest->variable_count; i++) {
+            if (g->limits[i] != limit)
+                continue;
+            rv_register reg = rv_register_of(g->plan, (ph_variable)i);
+            merged = merged ? emit(g, RV_OR, merged, reg, 0) : reg;
+        }
+        next = widest_below(g, limit);
+        merged = emit(g, RV_SRLI, merged, RV_ZERO, limit - next);
+    }
+    if (merged)
+        fall_back_if(g, RV_BNE, merged, RV_ZERO);
+}
+
+static void test_not_negative(guard *g, const ph_polynomial *check)
+{
+    const ph_term *terms = check->terms;
+    bool is_difference = check->count == 2 && terms[1].monomial <= PH_MOST_VARIABLES &&
+                         terms[0].coefficient == -terms[1].coefficient &&
+                         (terms[0].monomial || terms[0].coefficient < 0);
+    if (!is_difference) {
+        if (!g->temporary)
+            g->temporary = rv_new_virtual(g->plan->draft);
+        rv_evaluate(g->plan, &g->plan->draft->guard, RV_IN_GUARD, g->temporary, check);
+        fall_back_if(g, RV_BLT, g->temporary, RV_ZERO);
+    } else if (!terms[0].monomial) {
+        fall_back_if(g, RV_BEQ, rv_register_of(g->plan, (ph_variable)terms[1].monomial), RV_ZERO);
+    } else {
+        rv_register added =
+            rv_register_of(g->plan, (ph_variable)terms[terms[0].coefficient < 0].monomial);
+        fall_back_if(
+            g, RV_BLT, added,
+            rv_register_of(g->plan, (ph_variable)terms[terms[0].coefficient > 0].monomial));
+    }
+}
+
+static bool has_stricter(const ph_assumptions *assumptions, const ph_polynomial *check)
+{
+    for (uint32_t i = 0; i < assumptions->check_count; i++) {
+        int64_t slack = 0;
+        if (ph_poly_distance(check, assumptions->checks[i], &slack) && slack > 0)
+            return true;
+    }
+    return false;
+}
+
+void rv_write_guard(rv_plan *plan)
+{
+    if (plan->draft->failure)
+        return;
+    guard g = {plan, ph_choose_limits(&plan->assumptions), RV_ZERO};
+    for (uint32_t i = 1; i < plan->nest->variable_count; i++)
+        if (plan->nest->variables[i].kind == PH_VARIABLE_QUOTIENT && g.limits[i])
+            compute_quotient(&g, (ph_variable)i);
+    test_sizes(&g);
+    for (uint32_t i = 0; i < plan->assumptions.check_count; i++)
+        if (!has_stricter(&plan->assumptions, plan->assumptions.checks[i]))
+            test_not_negative(&g, plan->assumptions.checks[i]);
+}

@@ -1,0 +1,154 @@
+/* The address pass: tries each nest whole, and where that fails its inner loops. */
+#include "targets/riscv/addresses/draft.h"
+#include "targets/riscv/analysis/conventions.h"
+
+/* A jump reaches 1 MiB, and each nest may double. */
+enum { LONGEST_FUNCTION = 60000 };
+
+typedef struct {
+    rv_draft *first, *last;
+    uint64_t saving;
+} choice;
+
+static void add_to(choice *all, choice more)
+{
+    if (!more.first)
+        return;
+    *(all->last ? &all->last->next : &all->first) = more.first;
+    all->last = more.last;
+    all->saving += more.saving;
+}
+
+static ph_position position_of(const rv_site *site, const ph_loop *loop)
+{
+    return site->flow.code[site->flow.blocks[loop->header->origin].first].start;
+}
+
+static bool has_unsigned_address(const rv_site *site, const ph_loop *loop)
+{
+    for (uint32_t place = loop->first; place < loop->end; place++) {
+        const rv_block *block = &site->flow.blocks[site->lifted.forest.order[place]->origin];
+        for (uint32_t i = block->first; i < block->end; i++)
+            if (rv_is_unsigned_address(site->lifted.results[i]))
+                return true;
+    }
+    return false;
+}
+
+static bool is_fallback(const rv_site *site, const ph_loop *loop)
+{
+    const rv_block *header = &site->flow.blocks[loop->header->origin];
+    for (uint32_t i = header->first; i < header->end && site->flow.code[i].op == RV_LABEL; i++)
+        if (site->flow.code[i].target->is_fallback)
+            return true;
+    return false;
+}
+
+static rv_draft *try_strategy(rv_site *site, const ph_loop *loop, void (*strategy)(rv_draft *))
+{
+    rv_draft *draft = rv_start_draft(site, loop);
+    if (!draft->failure)
+        strategy(draft);
+    rv_finish_draft(draft);
+    return draft;
+}
+
+/* Splitting costs more on each entry than a guard, so it is only for when there may be no copy. */
+static rv_draft *try_whole(rv_site *site, const ph_loop *loop)
+{
+    const bool *is_on = site->optimizer->is_on;
+    rv_draft *draft = try_strategy(site, loop, rv_draft_pointers);
+    if (draft->failure && !loop->first_child && is_on[RV_PASS_SPLIT_LOOPS] &&
+        !is_on[RV_PASS_GUARD_LOOPS])
+        return try_strategy(site, loop, rv_draft_split);
+    return draft;
+}
+
+/* This goes no deeper than PH_DEEPEST_NEST. */
+static choice choose_for(rv_site *site, const ph_loop *loop)
+{
+    if (is_fallback(site, loop) || !has_unsigned_address(site, loop))
+        return (choice){0};
+    rv_draft *whole = try_whole(site, loop);
+    if (whole->failure)
+        ph_own_missed(site->arena->context, site->optimizer->selection,
+                      &rv_passes[RV_PASS_ADDRESSES], position_of(site, loop),
+                      "this %s is left as it is: %s", loop->first_child ? "nest" : "loop",
+                      whole->failure);
+    choice parts = {0};
+    for (const ph_loop *child = loop->first_child; child && (whole->failure || whole->is_partial);
+         child = child->next_sibling)
+        add_to(&parts, choose_for(site, child));
+    parts.saving *= rv_assumed_trips(loop);
+    return !whole->failure && whole->saving >= parts.saving ? (choice){whole, whole, whole->saving}
+                                                            : parts;
+}
+
+static rv_draft *choose_all(rv_site *site)
+{
+    const ph_loop_forest *forest = &site->lifted.forest;
+    choice all = {0};
+    for (uint32_t i = 0; i < forest->loop_count;) {
+        const ph_loop *loop = forest->loops[i];
+        bool is_too_deep = loop->height > PH_DEEPEST_NEST;
+        if (!is_too_deep)
+            add_to(&all, choose_for(site, loop));
+        i = is_too_deep ? i + 1 : loop->index_end;
+    }
+    for (rv_draft **link = &all.first; *link;) {
+        if (rv_permit(site->optimizer, (*link)->strategy, position_of(site, (*link)->root)))
+            link = &(*link)->next;
+        else
+            *link = (*link)->next;
+    }
+    return all.first;
+}
+
+/* A prologue may come after an early exit, so what is saved depends on the place. */
+static void find_saved_registers(rv_site *site)
+{
+    const ph_function *function = site->lifted.function;
+    site->saved = PH_RAW_ARRAY(site->arena, rv_registers, function->blocks.count);
+    PH_EACH_BLOCK (block, function) {
+        rv_registers saved = block->dominator ? site->saved[block->dominator->index] : 0;
+        const rv_block *source = &site->flow.blocks[block->origin];
+        for (uint32_t i = source->first; i < source->end; i++)
+            if (rv_is_frame_access(&site->flow.code[i], RV_SD))
+                saved |= RV_BIT(site->flow.code[i].rs2) & RV_CALLEE_SAVED;
+        site->saved[block->index] = saved;
+    }
+}
+
+static bool may_have_work(const rv_code *code)
+{
+    for (const rv_instruction *at = code->items; at < code->items + code->count; at++) {
+        const rv_operation *operation = rv_operation_of(at);
+        if ((operation->extension == RV_HAS_ZBA && operation->extend == RV_EXTEND_ZERO) ||
+            (at->op == RV_SRLI && at->immediate <= 32) || at->op == RV_AND)
+            return code->count <= LONGEST_FUNCTION && rv_has_backward_branch(code);
+    }
+    return false;
+}
+
+bool rv_step_pointers(rv_optimizer *optimizer, rv_function *function)
+{
+    if (!may_have_work(&function->code))
+        return false;
+    ph_arena *arena = &optimizer->scratch;
+    ph_arena_mark mark = ph_arena_save(arena);
+    rv_site site = {optimizer, function, arena,
+                    .flow = rv_find_flow(arena, &function->code, function->reserved)};
+    site.live_out = rv_find_liveness(&site.flow);
+    site.live_in = rv_find_live_in(&site.flow, site.live_out);
+    site.lifted = rv_lift(optimizer->module, &site.flow, site.live_in);
+    site.forms = ph_new_form_table(site.lifted.function, arena);
+    site.labels = PH_NEW_ARRAY(arena, rv_symbol *, site.flow.count);
+    find_saved_registers(&site);
+
+    rv_draft *drafts = choose_all(&site);
+    if (drafts)
+        rv_install_drafts(&site, drafts);
+    ph_remove_function(site.lifted.function);
+    ph_arena_restore(arena, mark);
+    return drafts != NULL;
+}

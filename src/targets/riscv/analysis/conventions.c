@@ -1,0 +1,184 @@
+/* A compiler that sees both sides of a call may bend the rules. clang passes more arguments in
+ * temporaries to a static function, and with interprocedural allocation a caller keeps values in
+ * registers that it knows the callee to leave alone. */
+#include "targets/riscv/analysis/conventions.h"
+
+#include "targets/riscv/analysis/flow.h"
+
+typedef struct call_edge {
+    rv_function *other;
+    struct call_edge *next;
+} call_edge;
+
+typedef struct {
+    rv_program *program;
+    ph_arena *scratch;
+    /* By a function's index. */
+    call_edge **callers, **callees;
+    bool *has_loop;
+} call_graph;
+
+bool rv_has_backward_branch(const rv_code *code)
+{
+    for (uint32_t i = 0; i < code->count; i++)
+        if (code->items[i].op == RV_LABEL)
+            code->items[i].target->place = i;
+    for (uint32_t i = 0; i < code->count; i++)
+        if (rv_goes_to_label(&code->items[i]) && code->items[i].target->place < i)
+            return true;
+    return false;
+}
+
+static void add_edge(call_graph *graph, call_edge **list, rv_function *other)
+{
+    *list = PH_COPY_ARRAY(graph->scratch, call_edge, (&(call_edge){other, *list}), 1);
+}
+
+/* A saved register that the function does not save may be a global variable. Saving a temporary
+ * before writing it is the mark of a function that must preserve them all. */
+static void survey(call_graph *graph, rv_function *function, rv_registers fixed)
+{
+    rv_registers saved = 0, written = 0, preserved = 0;
+    function->reserved = RV_SPECIAL | fixed;
+    for (uint32_t i = 0; i < function->code.count; i++) {
+        const rv_instruction *instruction = &function->code.items[i];
+        if (rv_is_frame_access(instruction, RV_SD)) {
+            saved |= RV_BIT(instruction->rs2);
+            preserved |= RV_BIT(instruction->rs2) & RV_TEMPORARIES & ~written;
+        }
+        written |= rv_may_write(instruction);
+        if (instruction->rd == RV_S0 && instruction->rs1 == RV_SP && rv_is_pure(instruction))
+            function->reserved |= RV_BIT(RV_S0);
+        rv_function *callee = rv_callee_of(instruction);
+        if (callee) {
+            add_edge(graph, &graph->callers[callee->index], function);
+            add_edge(graph, &graph->callees[function->index], callee);
+        }
+    }
+    function->reserved |= RV_CALLEE_SAVED & ~saved;
+    for (uint32_t i = 0; preserved && i < function->code.count; i++)
+        if (rv_shape_of(&function->code.items[i]) == RV_SHAPE_EXIT)
+            function->code.items[i].immediate = RV_ALL_REGISTERS;
+    graph->has_loop[function->index] =
+        !function->obstacle && rv_has_backward_branch(&function->code);
+}
+
+static rv_registers find_extra_arguments(const call_graph *graph, const rv_function *function)
+{
+    rv_registers candidates = function->mentioned & RV_TEMPORARIES & ~RV_CALL_READS;
+    if (!graph->callers[function->index] || (function->name && function->name->is_global))
+        return 0;
+    if (!candidates || function->obstacle)
+        return candidates;
+    ph_arena_mark mark = ph_arena_save(graph->scratch);
+    rv_flow flow = rv_find_flow(graph->scratch, &function->code, function->reserved);
+    candidates &= rv_find_live_in(&flow, rv_find_liveness(&flow))[0];
+    ph_arena_restore(graph->scratch, mark);
+    return candidates;
+}
+
+static rv_registers *extra_arguments_of(rv_function *function)
+{
+    return &function->extra_arguments;
+}
+
+static rv_registers *spared_of(rv_function *function)
+{
+    return &function->spared;
+}
+
+/* Adds each function's set to those of all that its edges lead to. */
+static void spread(call_graph *graph, call_edge **edges, rv_registers *(*set_of)(rv_function *))
+{
+    call_edge *pending = NULL;
+    for (uint32_t i = 0; i < graph->program->functions.count; i++)
+        if (edges[i] && *set_of(graph->program->functions.items[i]))
+            add_edge(graph, &pending, graph->program->functions.items[i]);
+    while (pending) {
+        rv_function *from = pending->other;
+        pending = pending->next;
+        for (const call_edge *edge = edges[from->index]; edge; edge = edge->next)
+            if (*set_of(from) & ~*set_of(edge->other)) {
+                *set_of(edge->other) |= *set_of(from);
+                add_edge(graph, &pending, edge->other);
+            }
+    }
+}
+
+static uint64_t holding_after(const rv_instruction *instruction, uint64_t holding,
+                              rv_registers reserved)
+{
+    (void)reserved;
+    bool is_call = rv_shape_of(instruction) == RV_SHAPE_CALL;
+    return (holding & ~rv_kills(instruction)) | RV_BIT(instruction->rd) |
+           (is_call ? RV_RESULTS : 0);
+}
+
+static void spare(rv_function *callee, rv_registers carried)
+{
+    callee->spared |= carried & ~callee->written & (RV_ARGUMENTS | RV_TEMPORARIES);
+}
+
+/* A register is carried across a call if it holds something before and may be read after. */
+static void spare_what_is_carried(const call_graph *graph, const rv_function *caller)
+{
+    ph_arena_mark mark = ph_arena_save(graph->scratch);
+    rv_flow flow = rv_find_flow(graph->scratch, &caller->code, caller->reserved);
+    const rv_registers *live_out = rv_find_liveness(&flow);
+    const rv_registers *holding_in =
+        rv_solve_forward(&flow, holding_after, RV_CALL_READS | caller->extra_arguments);
+    rv_registers *holding = PH_RAW_ARRAY(graph->scratch, rv_registers, caller->code.count + 1);
+    for (uint32_t n = 0; n < flow.count; n++) {
+        const rv_block *block = &flow.blocks[n];
+        holding[block->first] = holding_in[n];
+        for (uint32_t i = block->first; i < block->end; i++)
+            holding[i + 1] = holding_after(&flow.code[i], holding[i], 0);
+        rv_registers live = live_out[n];
+        for (uint32_t i = block->end; i-- > block->first;) {
+            if (rv_callee_of(&flow.code[i]))
+                spare(rv_callee_of(&flow.code[i]), live & holding[i]);
+            live = rv_live_before(&flow.code[i], live, flow.reserved);
+        }
+    }
+    ph_arena_restore(graph->scratch, mark);
+}
+
+/* Only the address pass takes new registers, so this matters only on the way to a loop. */
+static void spare_for(const call_graph *graph, rv_function *caller)
+{
+    bool matters = false;
+    for (const call_edge *edge = graph->callees[caller->index]; edge; edge = edge->next) {
+        matters |= graph->has_loop[edge->other->index] || graph->callees[edge->other->index];
+        if (caller->obstacle)
+            spare(edge->other, caller->mentioned | RV_CALL_READS);
+    }
+    if (matters && !caller->obstacle)
+        spare_what_is_carried(graph, caller);
+}
+
+void rv_settle_conventions(rv_program *program, rv_registers fixed, ph_arena *scratch)
+{
+    ph_arena_mark mark = ph_arena_save(scratch);
+    uint32_t count = program->functions.count;
+    rv_function **functions = program->functions.items;
+    call_graph graph = {program, scratch, PH_NEW_ARRAY(scratch, call_edge *, count),
+                        PH_NEW_ARRAY(scratch, call_edge *, count),
+                        PH_NEW_ARRAY(scratch, bool, count)};
+    for (uint32_t f = 0; f < count; f++)
+        survey(&graph, functions[f], fixed);
+    for (uint32_t f = 0; f < count; f++)
+        functions[f]->extra_arguments = find_extra_arguments(&graph, functions[f]);
+    spread(&graph, graph.callers, extra_arguments_of);
+    for (uint32_t f = 0; f < count; f++) {
+        for (uint32_t i = 0; graph.callees[f] && i < functions[f]->code.count; i++) {
+            rv_instruction *instruction = &functions[f]->code.items[i];
+            if (rv_callee_of(instruction))
+                instruction->immediate |= (int64_t)rv_callee_of(instruction)->extra_arguments;
+        }
+        spare_for(&graph, functions[f]);
+    }
+    spread(&graph, graph.callees, spared_of);
+    for (uint32_t f = 0; f < count; f++)
+        functions[f]->spared &= ~functions[f]->written;
+    ph_arena_restore(scratch, mark);
+}
