@@ -1,0 +1,163 @@
+/* Code that is the same in several places, and can be shared at no cost. */
+#include "targets/teal/optimize/passes.h"
+
+/* Returns the first target that does not just fail, if there are several and nothing else leads to
+ * any of them. */
+static teal_block *first_of_own_targets(const teal_block *block)
+{
+    teal_block *first = NULL;
+    uint32_t count = 0;
+    TEAL_EACH_EDGE (edge, block) {
+        if (teal_only_fails(edge->target))
+            continue;
+        if (edge->target->predecessors.count != 1)
+            return NULL;
+        first = first ? first : edge->target;
+        count++;
+    }
+    return count > 1 ? first : NULL;
+}
+
+static bool is_in_all_targets(const teal_block *block, const teal_step *step, uint32_t at)
+{
+    TEAL_EACH_EDGE (edge, block) {
+        const teal_steps *steps = &edge->target->steps;
+        if (!teal_only_fails(edge->target) &&
+            (at >= steps->count || !teal_same_steps(&steps->items[at], step, 1)))
+            return false;
+    }
+    return true;
+}
+
+/* The steps must leave the stack as it is, since the exit's operands will be on it. */
+static uint32_t common_head(const teal_block *block, const teal_block *first)
+{
+    uint32_t length = 0;
+    for (uint32_t at = 0, height = 0; at < first->steps.count; at++) {
+        const teal_step *step = &first->steps.items[at];
+        teal_stack_use use = teal_step_use(step);
+        if (use.takes > height || teal_is_approving_call(step) ||
+            !is_in_all_targets(block, step, at))
+            break;
+        height += use.gives - use.takes;
+        length = height == 0 ? at + 1 : length;
+    }
+    return length;
+}
+
+static bool hoist(teal_graph *graph, teal_block *block)
+{
+    teal_block *first = first_of_own_targets(block);
+    uint32_t length = first ? common_head(block, first) : 0;
+    if (length == 0 || !teal_permit(graph, TEAL_PASS_COMMON_CODE, first->steps.items->source))
+        return false;
+    uint32_t at = block->steps.count;
+    teal_splice(graph, block, at, 0, first->steps.items, length);
+    TEAL_EACH_EDGE (edge, block) {
+        if (teal_only_fails(edge->target))
+            continue;
+        teal_join_steps(graph, block->steps.items + at, edge->target->steps.items, length);
+        teal_splice(graph, edge->target, 0, length, NULL, 0);
+    }
+    return true;
+}
+
+bool teal_hoist_heads(teal_graph *graph)
+{
+    bool changed = false;
+    for (uint32_t i = graph->blocks.count; i--;) {
+        teal_block *block = graph->blocks.items[i];
+        if (!block->routine->is_frozen && !block->routine->is_tight)
+            changed |= hoist(graph, block);
+    }
+    return changed;
+}
+
+static uint64_t hash_of(const teal_routine *routine)
+{
+    uint64_t hash = routine->takes;
+    TEAL_EACH_BLOCK (block, routine) {
+        hash = ph_hash(hash, block->exit);
+        TEAL_EACH_STEP (step, block)
+            hash = ph_hash(hash, teal_step_key(step));
+    }
+    return hash;
+}
+
+static uint32_t place_of(const teal_block *block)
+{
+    return block->index - block->routine->entry->index;
+}
+
+static bool are_same_blocks(const teal_block *a, const teal_block *b)
+{
+    if (a->exit != b->exit || a->edge_count != b->edge_count || a->steps.count != b->steps.count)
+        return false;
+    for (uint32_t i = 0; i < a->edge_count; i++)
+        if (place_of(a->edges[i].target) != place_of(b->edges[i].target))
+            return false;
+    return teal_same_steps(a->steps.items, b->steps.items, a->steps.count);
+}
+
+static bool are_same_routines(const teal_routine *a, const teal_routine *b)
+{
+    if (a->takes != b->takes || a->gives != b->gives || a->is_frozen != b->is_frozen ||
+        a->is_tight != b->is_tight || a->blocks.count != b->blocks.count)
+        return false;
+    for (uint32_t i = 0; i < a->blocks.count; i++)
+        if (!are_same_blocks(a->blocks.items[i], b->blocks.items[i]))
+            return false;
+    return true;
+}
+
+static void lower_to(int32_t *budget, int32_t other)
+{
+    *budget = other < *budget ? other : *budget;
+}
+
+static void join_routines(teal_graph *graph, teal_routine *kept, const teal_routine *other)
+{
+    for (uint32_t i = 0; i < kept->blocks.count; i++) {
+        teal_block *block = kept->blocks.items[i];
+        const teal_block *twin = other->blocks.items[i];
+        teal_join_steps(graph, block->steps.items, twin->steps.items, block->steps.count);
+        if (block->exit == TEAL_EXIT_FAIL)
+            teal_join_comments(graph, &block->exit_source, twin->exit_source);
+        lower_to(&block->budget, twin->budget);
+        for (uint32_t n = 0; n < block->edge_count; n++)
+            lower_to(&block->edges[n].budget, twin->edges[n].budget);
+    }
+}
+
+static void redirect_calls(const teal_routine *routine, teal_routine *const *twins)
+{
+    TEAL_EACH_BLOCK (block, routine)
+        TEAL_EACH_STEP (step, block)
+            if (step->op == TEAL_CALLSUB && twins[step->callee->number])
+                step->callee = twins[step->callee->number];
+}
+
+/* Callees come first, so that their callers can turn out equal too. */
+bool teal_merge_routines(teal_graph *graph)
+{
+    teal_routine **twins = PH_NEW_ARRAY(&graph->scratch, teal_routine *, graph->routine_limit);
+    ph_table seen = {0};
+    bool changed = false;
+    for (uint32_t i = graph->routines.count; --i;) {
+        teal_routine *routine = graph->routines.items[i];
+        redirect_calls(routine, twins);
+        uint64_t hash = hash_of(routine);
+        teal_routine *twin = ph_table_get(&seen, hash);
+        if (!twin) {
+            ph_table_add(graph->program->context, &seen, hash, routine);
+        } else if (are_same_routines(twin, routine) &&
+                   teal_permit(graph, TEAL_PASS_COMMON_CODE, routine->entry->exit_source)) {
+            join_routines(graph, twin, routine);
+            twins[routine->number] = twin;
+            changed = true;
+        }
+    }
+    redirect_calls(graph->main, twins);
+    ph_table_release(graph->program->context, &seen);
+    return changed;
+}

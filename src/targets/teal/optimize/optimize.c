@@ -1,0 +1,190 @@
+/* Optimizes a program in a few ways, and keeps the smallest result that keeps every promise. */
+#include "targets/teal/optimize/optimize.h"
+
+#include "targets/teal/optimize/cost/slack.h"
+#include "targets/teal/optimize/emit/emit.h"
+#include "targets/teal/optimize/graph/analyses.h"
+#include "targets/teal/optimize/passes.h"
+
+enum {
+    /* Branches reach no further than this, so a larger program would not stay whole. */
+    MOST_BYTES = INT16_MAX,
+    MOST_INSTRUCTIONS = 100000,
+    WORK_PER_INSTRUCTION = 2000,
+};
+
+const ph_own_pass teal_passes[] = {
+#define TEAL_PASS(id, name, levels, summary) {name, PH_AT_##levels, summary, NULL},
+#include "targets/teal/optimize/passes.def"
+#undef TEAL_PASS
+    {0},
+};
+
+static const teal_strategy speed_strategies[] = {
+    {.reuses_values = true, .carries_slots = true},
+    {.is_cautious = true, .carries_slots = true},
+};
+
+/* A value that waits on the stack makes the code around it differ, which hides repeats. */
+static const teal_strategy size_strategies[] = {
+    {.reuses_values = true, .carries_slots = true},
+    {.carries_slots = true},
+    {0},
+};
+
+typedef struct {
+    teal_program *program;
+    teal_assembly input;
+    teal_rule_engine rules;
+} job;
+
+typedef struct {
+    /* Null if the code will do. */
+    const char *obstacle;
+    ph_position position;
+    teal_code code;
+    uint32_t bytes;
+    int64_t slack;
+} attempt;
+
+static bool has_trait(const teal_code *code, teal_trait trait)
+{
+    for (uint32_t i = 0; i < code->count; i++)
+        if (teal_has_trait(code->items[i].op, trait))
+            return true;
+    return false;
+}
+
+static uint64_t total_cost(const teal_code *code, unsigned version)
+{
+    uint64_t cost = 0;
+    for (uint32_t i = 0; i < code->count; i++)
+        cost += teal_cost_of(code->items[i].op, code->items[i].immediates[0], version).base;
+    return cost;
+}
+
+/* Returns the promise that the attempt breaks, or null. */
+static const char *judge(const job *j, bool for_size, attempt *a)
+{
+    teal_program output = *j->program;
+    output.code = a->code;
+    if (teal_measure(&output) > MOST_BYTES)
+        return "the result would not assemble";
+    teal_assembly assembly = teal_assemble(&output);
+    a->bytes = (uint32_t)assembly.bytecode.size;
+    if (a->bytes > j->input.bytecode.size)
+        return "the result would be larger";
+    /* Old versions charge for every instruction, whether it runs or not. */
+    bool is_dearer_in_all =
+        output.version < TEAL_LOOPS_VERSION &&
+        total_cost(&assembly.code, output.version) > total_cost(&j->input.code, output.version);
+    if (is_dearer_in_all || (a->slack < 0 && !for_size))
+        return "a path would get dearer";
+    if (has_trait(&j->input.code, TEAL_TRAIT_SIG) && !has_trait(&a->code, TEAL_TRAIT_SIG))
+        return "the result would be valid as an application";
+    return NULL;
+}
+
+/* Returns false if it gave up. */
+static bool transform(job *j, teal_graph *graph, teal_lowering *lowering)
+{
+    if (setjmp(graph->escape))
+        return false;
+    teal_lift(graph, &j->input);
+    teal_run_passes(graph, &j->rules);
+    *lowering = teal_lower(graph);
+    return true;
+}
+
+static attempt try_strategy(job *j, const ph_selection *selection, teal_strategy strategy)
+{
+    ph_context *context = j->program->context;
+    teal_graph graph = {
+        .program = j->program,
+        .selection = selection,
+        .strategy = strategy,
+        .arena = ph_arena_create(context),
+        .scratch = ph_arena_create(context),
+        .work_left = (int64_t)WORK_PER_INSTRUCTION * (j->input.code.count + TEAL_STACK_LIMIT),
+    };
+    for (teal_pass pass = 0; pass < TEAL_PASS_COUNT; pass++)
+        graph.is_on[pass] = ph_own_is_on(selection, &teal_passes[pass]);
+    attempt a = {.position = PH_NO_POSITION};
+    teal_lowering lowering;
+    if (transform(j, &graph, &lowering)) {
+        PH_RESERVE(context, a.code, lowering.code.count);
+        for (uint32_t i = 0; i < lowering.code.count; i++)
+            a.code.items[a.code.count++] = lowering.code.items[i];
+        a.slack = lowering.slack;
+        a.obstacle = judge(j, selection->for_size, &a);
+    } else {
+        a.obstacle = graph.obstacle;
+        a.position = graph.obstacle_position;
+    }
+    ph_arena_release(&graph.arena);
+    ph_arena_release(&graph.scratch);
+    return a;
+}
+
+static bool is_better(const attempt *a, const attempt *b)
+{
+    if (a->obstacle || b->obstacle)
+        return !a->obstacle;
+    return a->bytes != b->bytes ? a->bytes < b->bytes : a->slack > b->slack;
+}
+
+/* A trace sees only the attempt that wins, which is made again for it. */
+static attempt try_strategies(job *j, const ph_selection *selection)
+{
+    ph_selection unwatched = *selection;
+    unwatched.trace = NULL;
+    const teal_strategy *strategies = selection->for_size ? size_strategies : speed_strategies;
+    size_t count =
+        selection->for_size ? PH_COUNT_OF(size_strategies) : PH_COUNT_OF(speed_strategies);
+    attempt best = try_strategy(j, &unwatched, strategies[0]);
+    size_t winner = 0;
+    for (size_t i = 1; i < count && (selection->for_size || best.obstacle); i++) {
+        attempt next = try_strategy(j, &unwatched, strategies[i]);
+        if (is_better(&next, &best)) {
+            attempt worse = best;
+            best = next;
+            next = worse;
+            winner = i;
+        }
+        PH_RELEASE(j->program->context, next.code);
+    }
+    if (!selection->trace)
+        return best;
+    PH_RELEASE(j->program->context, best.code);
+    return try_strategy(j, selection, strategies[winner]);
+}
+
+static bool selects_anything(const ph_selection *selection)
+{
+    for (teal_pass pass = 0; pass < TEAL_PASS_COUNT; pass++)
+        if (ph_own_is_on(selection, &teal_passes[pass]))
+            return true;
+    return !ph_selects_nothing(selection);
+}
+
+uint64_t teal_optimize(teal_program *program, const ph_selection *selection)
+{
+    if (!selects_anything(selection))
+        return 0;
+    attempt best = {.obstacle = "it has too many instructions", .position = PH_NO_POSITION};
+    if (program->code.count <= MOST_INSTRUCTIONS) {
+        job j = {program, teal_assemble(program),
+                 teal_new_rule_engine(program->context, selection)};
+        best = try_strategies(&j, selection);
+    }
+    if (best.obstacle) {
+        ph_own_missed(program->context, selection, &teal_passes[TEAL_PASS_SIMPLIFY], best.position,
+                      "the program is left alone: %s", best.obstacle);
+        return 0;
+    }
+    program->code = best.code;
+    program->tracks_types = false;
+    if (best.slack >= 0 || program->version < TEAL_LOOPS_VERSION)
+        return 0;
+    return best.slack == -TEAL_ENDLESS_SLACK ? TEAL_UNBOUNDED_COST : (uint64_t)-best.slack;
+}

@@ -1,0 +1,150 @@
+/* Offers each block to the scheduler, whole and then a few statements at a time, so that a gain in
+ * one part is not lost to a setback in another. Only what is better is kept. */
+#include "targets/teal/optimize/graph/analyses.h"
+#include "targets/teal/optimize/passes.h"
+#include "targets/teal/optimize/stack/scheduler.h"
+
+enum { LONGEST_STATEMENT = 24 };
+
+static const teal_plan_style styles[] = {
+    {.sinks = true, .nests = true},
+    {.sinks = false, .nests = true},
+    {.sinks = true, .nests = false},
+    {.sinks = false, .nests = false},
+};
+
+/* In statements. */
+static const unsigned window_sizes[] = {1, 2, 4};
+
+typedef struct {
+    teal_graph *graph;
+    teal_dataflow flow;
+    teal_plan plan;
+    teal_stacker stacker;
+    teal_steps best;
+} scheduler;
+
+static bool has_room_to_improve(const teal_block *block, const teal_step *steps, uint32_t count)
+{
+    bool has_moves = false;
+    for (const teal_step *step = steps; step < steps + count; step++) {
+        if (step->op == TEAL_CALLSUB && block->routine->is_tight)
+            return false;
+        has_moves |= step->op == TEAL_DIG ? step->depth > 0 && teal_may_leave_values(block)
+                                          : teal_is_move(step);
+    }
+    return has_moves;
+}
+
+static int32_t peak_of(const teal_step *steps, uint32_t count)
+{
+    int32_t peak = 0;
+    for (int32_t height = 0; count--; steps++) {
+        height += teal_height_change(steps, 1);
+        peak = height > peak ? height : peak;
+    }
+    return peak;
+}
+
+/* `need` is that at `*end`, which follows the steps if they change. */
+static bool improve(scheduler *s, teal_block *block, uint32_t start, uint32_t *end, uint32_t need)
+{
+    teal_graph *graph = s->graph;
+    const teal_step *steps = block->steps.items + start;
+    uint32_t count = *end - start;
+    if (count > TEAL_LONGEST_RUN || !has_room_to_improve(block, steps, count))
+        return false;
+    teal_find_dataflow(graph, &s->flow, steps, count,
+                       teal_may_leave_values(block) ? need : UINT32_MAX);
+    if (!teal_do_work(graph, count + s->flow.input_count))
+        return false;
+    teal_price best = teal_price_of(graph, steps, count);
+    bool found = false;
+    for (size_t i = 0; i < PH_COUNT_OF(styles); i++) {
+        teal_make_plan(graph, &s->plan, &s->flow, styles[i]);
+        teal_follow_plan(&s->stacker, &s->plan);
+        teal_steps candidate = s->stacker.steps;
+        teal_price price = teal_price_of(graph, candidate.items, candidate.count);
+        if (!teal_is_better(graph, price, best) ||
+            (block->routine->is_tight &&
+             peak_of(candidate.items, candidate.count) > peak_of(steps, count)))
+            continue;
+        s->stacker.steps = s->best;
+        s->best = candidate;
+        best = price;
+        found = true;
+    }
+    if (!found || !teal_permit(graph, TEAL_PASS_SCHEDULE, steps->source))
+        return false;
+    teal_splice(graph, block, start, count, s->best.items, s->best.count);
+    *end = start + s->best.count;
+    return true;
+}
+
+/* A statement ends with a step that gives nothing, or failing that, with any that is no move. */
+static uint32_t statement_start(const teal_block *block, uint32_t end)
+{
+    for (uint32_t at = end - 1; at; at--) {
+        const teal_step *before = &block->steps.items[at - 1];
+        if (!teal_is_move(before) && !teal_is_push(before) &&
+            (teal_step_use(before).gives == 0 || end - at >= LONGEST_STATEMENT))
+            return at;
+    }
+    return 0;
+}
+
+/* Slides a window of `size` statements up the block, `stride` at a time. */
+static bool slide(scheduler *s, teal_block *block, unsigned size, unsigned stride)
+{
+    uint32_t need = teal_exit_need(block);
+    uint32_t end = block->steps.count;
+    if (teal_is_approving_call(teal_last_step(block)))
+        need = teal_need_before(&block->steps.items[--end], need);
+    bool changed = false;
+    while (end) {
+        uint32_t start = end;
+        for (unsigned i = 0; i < size && start; i++) {
+            uint32_t earlier = statement_start(block, start);
+            if (i && end - earlier > TEAL_LONGEST_RUN)
+                break;
+            start = earlier;
+        }
+        changed |= improve(s, block, start, &end, need);
+        if (start == 0)
+            break;
+        for (unsigned i = 0; i < stride && end > start; i++)
+            for (uint32_t earlier = statement_start(block, end); end > earlier;)
+                need = teal_need_before(&block->steps.items[--end], need);
+    }
+    return changed;
+}
+
+static uint64_t hash_of(const teal_block *block)
+{
+    uint64_t hash = ph_hash(1, teal_may_leave_values(block) ? teal_exit_need(block) : UINT32_MAX);
+    TEAL_EACH_STEP (step, block)
+        hash = ph_hash(hash, teal_step_key(step));
+    return hash;
+}
+
+static bool schedule_block(scheduler *s, teal_block *block)
+{
+    if (block->settled_hash == hash_of(block))
+        return false;
+    bool changed = slide(s, block, TEAL_LONGEST_RUN, TEAL_LONGEST_RUN);
+    for (size_t i = 0; i < PH_COUNT_OF(window_sizes); i++)
+        changed |= slide(s, block, window_sizes[i], (window_sizes[i] + 1) / 2);
+    block->settled_hash = hash_of(block);
+    return changed;
+}
+
+bool teal_schedule(teal_graph *graph)
+{
+    scheduler s = {.graph = graph, .stacker = {.graph = graph}};
+    s.stacker.flow = &s.flow;
+    bool changed = false;
+    TEAL_EACH_BLOCK (block, graph)
+        if (!block->routine->is_frozen)
+            changed |= schedule_block(&s, block);
+    return changed;
+}
