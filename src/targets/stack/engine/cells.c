@@ -15,6 +15,7 @@ enum {
 typedef struct {
     sm_range addresses;
     uint64_t weight;
+    uint32_t index; /* of an instruction that makes it */
 } use;
 
 typedef struct {
@@ -22,29 +23,29 @@ typedef struct {
     size_t count;
 } use_list;
 
-static void add_constant(use_list *uses, const sm_machine *machine, sm_constant constant,
-                         uint64_t weight)
+static void add_use(use_list *uses, const sm_survey *survey, uint32_t index, sm_range addresses,
+                    bool is_certain)
 {
-    sm_value address = sm_constant_value(machine, constant);
-    if (sm_is_small(address))
-        uses->items[uses->count++] = (use){sm_range_of(address), weight};
+    uint64_t count = survey->profile->counts[index];
+    bool is_believed = is_certain || count >= LEAST_EVIDENCE || survey->least_count < 2;
+    uses->items[uses->count++] = (use){addresses, is_believed ? count + 1 : 0, index};
 }
 
 static void add_uses(use_list *uses, const sm_survey *survey, uint32_t index)
 {
     const sm_instruction *instruction = &survey->machine->program->code.items[index];
-    uint64_t count = survey->profile->counts[index];
-    for (unsigned n = 0; n < 2; n++)
-        if (instruction->mode[n] == SM_CELL)
-            add_constant(uses, survey->machine, instruction->operand[n], count + 1);
-    if (!sm_takes_address(instruction->op))
-        return;
+    for (unsigned n = 0; n < 2; n++) {
+        bool is_address = n == 0 && sm_takes_address(instruction->op);
+        if (instruction->mode[n] != SM_CELL &&
+            !(is_address && instruction->mode[n] == SM_IMMEDIATE))
+            continue;
+        sm_value address = sm_constant_value(survey->machine, instruction->operand[n]);
+        if (sm_is_small(address))
+            add_use(uses, survey, index, sm_range_of(address), true);
+    }
     sm_range seen = sm_site_at(survey->profile, index)->addresses;
-    if (instruction->mode[0] == SM_IMMEDIATE)
-        add_constant(uses, survey->machine, instruction->operand[0], count + 1);
-    else if (!sm_is_empty(seen))
-        uses->items[uses->count++] =
-            (use){seen, count >= LEAST_EVIDENCE || survey->least_count < 2 ? count : 0};
+    if (!sm_is_empty(seen))
+        add_use(uses, survey, index, seen, false);
 }
 
 /* A range comes before the single address that it starts with. */
@@ -53,7 +54,9 @@ static int by_address(const void *left, const void *right)
     sm_range a = ((const use *)left)->addresses, b = ((const use *)right)->addresses;
     if (a.low != b.low)
         return a.low < b.low ? -1 : 1;
-    return (a.high < b.high) - (a.high > b.high);
+    if (a.high != b.high)
+        return a.high > b.high ? -1 : 1;
+    return ((const use *)left)->index < ((const use *)right)->index ? -1 : 1;
 }
 
 static int by_weight(const void *left, const void *right)
@@ -92,7 +95,8 @@ sm_cells sm_choose_cells(const sm_survey *survey, ph_arena *scratch)
     qsort(uses.items, uses.count, sizeof(use), by_weight);
     sm_cells cells = {0};
     while (cells.count < SM_MOST_CELLS && cells.count < uses.count &&
-           uses.items[cells.count].weight > uses.items[0].weight / LEAST_SHARE)
+           uses.items[cells.count].weight > uses.items[0].weight / LEAST_SHARE &&
+           sm_may(survey, SM_PASS_PROMOTE_CELLS, uses.items[cells.count].index))
         cells.count++;
     qsort(uses.items, cells.count, sizeof(use), by_address);
     for (uint32_t i = 0; i < cells.count; i++)

@@ -23,9 +23,9 @@ enum {
     SM_REGISTER_COUNT = 11,
     /* Holds a value from one move to a later one, with nothing but moves between them. */
     SM_SWAP_PLACE = SM_REGISTER_COUNT,
-    SM_REQUEST_PLACE, /* the JIT's own */
-    SM_NO_PLACE,      /* an operand or result that is not there */
-    SM_FIRST_HOME,    /* for parameters that are not in registers */
+
+    SM_NO_PLACE,   /* an operand or result that is not there */
+    SM_FIRST_HOME, /* for parameters that are not in registers */
     SM_FIXED_PLACES = SM_FIRST_HOME + SM_MOST_PARAMETERS,
 };
 
@@ -52,7 +52,7 @@ typedef enum {
 /* What compiled code asks of the run-time support. */
 typedef enum {
     SM_SERVE_COMPUTE, /* gives SM_NO_VALUE if big numbers must first be reclaimed */
-    SM_SERVE_COMPARE,
+    SM_SERVE_COMPARE, /* gives a small number with the sign of a - b */
     SM_SERVE_LOAD,
     SM_SERVE_STORE,
     SM_SERVE_WRITE_CHARACTER,
@@ -72,7 +72,9 @@ typedef struct {
     bool is_from_heap;
     /* If the check fails, the instruction at `index` is to expect big numbers. */
     bool is_blamed;
-    uint32_t index; /* of the instruction that it comes from */
+    /* Of the instruction that it comes from. */
+    uint32_t index;
+    ph_position position;
     union {
         int64_t offset;
         sm_range bounds;
@@ -144,8 +146,7 @@ typedef struct {
     PH_VECTOR(bool) is_constant;
 } sm_compiled;
 
-/* Does the service that the order at `at` asks for. */
-sm_value sm_serve(const sm_compiled *compiled, sm_value a, sm_value b, uint32_t at);
+sm_value sm_serve(const sm_compiled *compiled, sm_value a, sm_value b, const sm_action *action);
 
 static inline int64_t sm_index_of(const sm_machine *machine, const sm_value *item)
 {

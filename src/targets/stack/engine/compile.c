@@ -29,10 +29,10 @@ static sm_assumptions choose_assumptions(const sm_compiled *compiled, const sm_s
         .counts_steps = compiled->machine->environment->max_steps != SM_NO_STEP_LIMIT};
 }
 
-static void optimize(sm_region *region, const sm_compiled *compiled, const ph_selection *selection)
+static void optimize(sm_region *region, const sm_compiled *compiled, const sm_survey *survey)
 {
     sm_find_live_terms(region, false);
-    if (!selection->passes[PH_PASS_RANGES]) {
+    if (!sm_may(survey, SM_PASS_RANGES, survey->members.items[0])) {
         sm_assume_no_ranges(region);
         return;
     }
@@ -46,8 +46,7 @@ static void optimize(sm_region *region, const sm_compiled *compiled, const ph_se
     sm_find_live_terms(region, true);
 }
 
-void sm_compile(sm_compiled *compiled, sm_survey *survey, const ph_selection *selection,
-                ph_context *scratch)
+void sm_compile(sm_compiled *compiled, sm_survey *survey, ph_context *scratch)
 {
     enum { INLINING_CUT = 8 };
     ph_arena arena = ph_arena_create(scratch);
@@ -59,11 +58,11 @@ void sm_compile(sm_compiled *compiled, sm_survey *survey, const ph_selection *se
                              .machine = compiled->machine,
                              .assumptions = compiled->assumptions,
                              .variable_count = SM_FIRST_CELL + compiled->assumptions.cells.count};
-        if (sm_lift_region(&region, survey, selection, &compiled->arena))
+        if (sm_lift_region(&region, survey, &compiled->arena))
             break;
         survey->inline_limit /= INLINING_CUT;
         sm_take_survey(survey, survey->members.items[0]);
     }
-    optimize(&region, compiled, selection);
+    optimize(&region, compiled, survey);
     sm_lower_region(&region, compiled);
 }

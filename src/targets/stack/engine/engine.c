@@ -15,13 +15,11 @@ enum {
     COST_OF_ENTERING = 12,
     /* What any compilation costs, as a size. */
     LEAST_SIZE = 64,
-    /* The price goes up by its first amount with each so many compilations. */
-    PATIENCE = 8,
+
     INLINE_LIMIT = 160,
 };
 
 typedef struct {
-    const ph_selection *selection;
     sm_run_options options;
     sm_profile profile;
     sm_survey survey;
@@ -35,7 +33,7 @@ typedef struct {
     sm_entry **entries;
 
     uint64_t time_lost, price;
-    uint32_t compilations;
+    bool has_compiled;
 } engine;
 
 static void discard_region(engine *e)
@@ -79,18 +77,19 @@ static void compile(engine *e, sm_machine *machine)
     e->lasting.escape = e->scratch.escape = machine->context->escape;
     e->compiled = (sm_compiled){
         .machine = machine, .profile = &e->profile, .arena = ph_arena_create(&e->lasting)};
-    sm_compile(&e->compiled, &e->survey, e->selection, &e->scratch);
+    sm_compile(&e->compiled, &e->survey, &e->scratch);
     prepare_to_run(e, machine->context);
     ph_context_release(&e->scratch);
     list_entries(e);
-    e->compilations++;
+    e->has_compiled = true;
     e->time_lost = 0;
 }
 
+/* Even with no warm-up there is a price after the first time, or each exit would compile again. */
 static uint64_t price_of(const engine *e, uint32_t size)
 {
-    uint64_t each = e->options.warm_up ? e->options.warm_up : e->compilations > 0;
-    return each * (size + (each > 1 ? LEAST_SIZE : 0)) * (PATIENCE + e->compilations) / PATIENCE;
+    uint64_t each = e->options.warm_up ? e->options.warm_up : e->has_compiled;
+    return each * (size + (each > 1 ? LEAST_SIZE : 0));
 }
 
 static void consider_compiling(engine *e, sm_machine *machine, uint32_t index)
@@ -149,11 +148,12 @@ static void run(sm_machine *machine, void *argument)
 sm_outcome sm_run(const sm_program *program, const ph_selection *selection,
                   const sm_run_options *options, const sm_environment *environment)
 {
-    engine e = {.selection = selection, .options = *options};
+    engine e = {.options = *options};
     e.profile.arena = ph_arena_create(program->context);
     e.survey = (sm_survey){.profile = &e.profile,
+                           .selection = selection,
                            .least_count = options->warm_up < 2 ? options->warm_up : 2,
-                           .inline_limit = selection->passes[PH_PASS_INLINE] ? INLINE_LIMIT : 0};
+                           .inline_limit = INLINE_LIMIT};
     sm_outcome outcome = sm_with_machine(program, environment, run, &e);
     discard_region(&e);
     ph_context_release(&e.scratch);

@@ -52,5 +52,5 @@ uint32_t sm_run_natively(const sm_compiled *compiled, const sm_native *native, u
     x86_entrance *entrance;
     memcpy(&entrance, &native->pages, sizeof entrance);
     return entrance(compiled->frame.items, compiled->machine->heap.cells,
-                    (const char *)native->pages + native->starts[start], compiled);
+                    (const char *)native->pages + native->starts[start]);
 }

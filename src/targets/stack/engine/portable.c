@@ -31,6 +31,7 @@ struct sm_portable_order {
     sm_place result, a, b;
     union {
         const sm_portable_order *target; /* of a check: a LEAVE of its own */
+        const sm_action *action;
         int64_t number;
     };
 };
@@ -74,7 +75,9 @@ const sm_portable_order *sm_prepare_portable(sm_compiled *compiled)
             code[i].number = order->action.offset;
         else if (kind == SM_DO_BRANCH || kind == SM_DO_JUMP)
             code[i].target = &code[order->target];
-        else if (kind != SM_DO_SERVICE && kind != SM_DO_LEAVE)
+        else if (kind == SM_DO_SERVICE)
+            code[i].action = &order->action;
+        else if (kind != SM_DO_LEAVE)
             code[i].target = &code[count + i];
     }
     return code;
@@ -131,7 +134,7 @@ uint32_t sm_run_portably(const sm_compiled *compiled, const sm_portable_order *c
         case MOVE: frame[order->result] = a; break;
         case LOAD: frame[order->result] = cells[sm_small_number(a) + order->number]; break;
         case STORE: cells[sm_small_number(a) + order->number] = b; break;
-        case SERVE: frame[order->result] = sm_serve(compiled, a, b, (uint32_t)order->number); break;
+        case SERVE: frame[order->result] = sm_serve(compiled, a, b, order->action); break;
         }
         order++;
     }

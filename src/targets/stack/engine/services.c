@@ -13,6 +13,11 @@ static sm_value compute(sm_machine *machine, sm_operation operation, sm_value a,
     return sm_try_compute(machine, operation, a, b);
 }
 
+static void write_text(sm_machine *machine, const sm_instruction *instruction)
+{
+    sm_write_bytes(machine, machine->program->text.items + instruction->first, instruction->count);
+}
+
 /* Compiled code counts the step itself. */
 static sm_value step(sm_machine *machine, uint32_t index, sm_value top)
 {
@@ -23,12 +28,11 @@ static sm_value step(sm_machine *machine, uint32_t index, sm_value top)
     return sm_small(sm_index_of(machine, machine->stack.top));
 }
 
-sm_value sm_serve(const sm_compiled *compiled, sm_value a, sm_value b, uint32_t at)
+sm_value sm_serve(const sm_compiled *compiled, sm_value a, sm_value b, const sm_action *action)
 {
     sm_machine *machine = compiled->machine;
-    const sm_action *action = &compiled->orders.items[at].action;
-    const sm_instruction *instruction = &machine->program->code.items[action->index];
-    machine->position = instruction->position;
+
+    machine->position = action->position;
     switch ((sm_service)action->service) {
     case SM_SERVE_COMPUTE: return compute(machine, action->operation, a, b);
     case SM_SERVE_COMPARE: return sm_small(sm_compare(a, b));
@@ -40,8 +44,7 @@ sm_value sm_serve(const sm_compiled *compiled, sm_value a, sm_value b, uint32_t 
     case SM_SERVE_WRITE_CHARACTER: sm_write_character(machine, a); break;
     case SM_SERVE_WRITE_NUMBER: sm_write_number(machine, a); break;
     case SM_SERVE_WRITE_TEXT:
-        sm_write_bytes(machine, machine->program->text.items + instruction->first,
-                       instruction->count);
+        write_text(machine, &machine->program->code.items[action->index]);
         break;
     case SM_SERVE_READ_CHARACTER: return sm_read_character(machine);
     case SM_SERVE_READ_NUMBER: return sm_try_read_number(machine);

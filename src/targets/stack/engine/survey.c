@@ -7,6 +7,13 @@ static const sm_instruction *instruction_at(const sm_survey *survey, uint32_t in
     return &survey->machine->program->code.items[index];
 }
 
+bool sm_may(const sm_survey *survey, sm_pass pass, uint32_t index)
+{
+    return ph_own_is_on(survey->selection, &sm_passes[pass]) &&
+           ph_permit_own(survey->selection, &sm_passes[pass],
+                         instruction_at(survey, index)->position);
+}
+
 static bool is_warm(const sm_survey *survey, uint32_t index)
 {
     return index != SM_NOWHERE && survey->profile->counts[index] >= survey->least_count;
@@ -63,7 +70,7 @@ static uint32_t measure_callee(sm_survey *survey, uint32_t entry, unsigned depth
     plan_visit(survey, &walk, entry);
     while (walk.count && walk.size <= survey->inline_limit)
         visit(survey, &walk, walk.to_visit[--walk.count], depth);
-    if (walk.size <= survey->inline_limit)
+    if (walk.size <= survey->inline_limit && sm_may(survey, SM_PASS_INLINE, entry))
         note->callee_size = (uint16_t)walk.size;
     note->returns = (uint8_t)(walk.returns < 2 ? 1 : 2);
     return note->callee_size;

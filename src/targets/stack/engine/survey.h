@@ -4,6 +4,7 @@
 #define PH_TARGETS_STACK_ENGINE_SURVEY_H
 
 #include "targets/stack/engine/profile.h"
+#include "targets/stack/optimize/optimizer.h"
 
 enum {
     SM_MOST_CELLS = 20,
@@ -33,6 +34,7 @@ typedef struct {
 typedef struct {
     const sm_machine *machine;
     const sm_profile *profile;
+    const ph_selection *selection;
     /* Code that has run less often is left out. */
     uint32_t least_count;
     /* A subroutine is inlined at all its calls, if it has at most this many instructions. */
@@ -46,8 +48,11 @@ typedef struct {
     uint32_t pending_inlined;
 } sm_survey;
 
-/* The first four fields must be set, and `notes` must be clear or from an earlier survey. */
+/* The first five fields must be set, and `notes` must be clear or from an earlier survey. */
 void sm_take_survey(sm_survey *survey, uint32_t start);
+
+/* Asks just before a transformation whether it may be made. */
+bool sm_may(const sm_survey *survey, sm_pass pass, uint32_t index);
 
 /* For a call that the survey has met, or that a return which it has met goes back to. */
 bool sm_is_inlined(const sm_survey *survey, uint32_t call);

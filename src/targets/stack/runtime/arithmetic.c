@@ -31,39 +31,53 @@ static void compute_into(mpz_ptr result, sm_operation operation, mpz_srcptr a, m
         /* Truncation need not find the remainder, so a short quotient costs next to nothing. */
         (mpz_sgn(a) == mpz_sgn(b) ? mpz_tdiv_q : mpz_fdiv_q)(result, a, b);
         break;
-    case SM_FLOORED_REMAINDER:
-        if (mpz_sgn(b) > 0 && mpz_fits_ulong_p(b))
-            (void)mpz_fdiv_r_ui(result, a, mpz_get_ui(b));
-        else
-            mpz_fdiv_r(result, a, b);
-        break;
+    case SM_FLOORED_REMAINDER: mpz_fdiv_r(result, a, b); break;
     case SM_TRUNCATED_QUOTIENT: mpz_tdiv_q(result, a, b); break;
     case SM_TRUNCATED_REMAINDER: mpz_tdiv_r(result, a, b); break;
     }
 }
 
-static sm_value compute(sm_machine *machine, sm_operation operation, sm_value a, sm_value b)
+/* This is how a product that has overflowed usually becomes small again, so it makes no number. */
+static bool is_reduction(sm_operation operation, sm_value a, sm_value b)
+{
+    return operation == SM_FLOORED_REMAINDER && !sm_is_small(a) && sm_is_small(b) && b > 0;
+}
+
+static sm_value reduce(mpz_srcptr number, mp_limb_t modulus)
+{
+    mp_size_t size = (mp_size_t)mpz_size(number);
+    mp_limb_t rest = size == 1 ? mpz_getlimbn(number, 0) % modulus
+                               : mpn_mod_1(mpz_limbs_read(number), size, modulus);
+    return sm_small((int64_t)(rest && mpz_sgn(number) < 0 ? modulus - rest : rest));
+}
+
+static sm_value compute(sm_machine *machine, sm_operation operation, sm_value a, sm_value b,
+                        bool may_collect)
 {
     if (operation >= SM_FLOORED_QUOTIENT && !b)
         sm_raise(machine, SM_FAULT_ZERO_DIVISOR);
+    if (is_reduction(operation, a, b))
+        return reduce(sm_big_of(a)->number, (mp_limb_t)sm_small_number(b));
+    size_t limbs = result_limbs(operation, a, b);
+    if (sm_collection_is_due(machine, limbs)) {
+        if (!may_collect)
+            return SM_NO_VALUE;
+        sm_collect(machine, a, b);
+    }
     sm_view a_view, b_view;
-    sm_big *result = sm_new_big(machine, result_limbs(operation, a, b));
+    sm_big *result = sm_new_big(machine, limbs);
     compute_into(result->number, operation, sm_value_view(a, &a_view), sm_value_view(b, &b_view));
     return sm_finish_big(machine, result);
 }
 
 sm_value sm_try_compute(sm_machine *machine, sm_operation operation, sm_value a, sm_value b)
 {
-    if (sm_collection_is_due(machine, result_limbs(operation, a, b)))
-        return SM_NO_VALUE;
-    return compute(machine, operation, a, b);
+    return compute(machine, operation, a, b, false);
 }
 
 sm_value sm_compute_slowly(sm_machine *machine, sm_operation operation, sm_value a, sm_value b)
 {
-    if (sm_collection_is_due(machine, result_limbs(operation, a, b)))
-        sm_collect(machine, a, b);
-    return compute(machine, operation, a, b);
+    return compute(machine, operation, a, b, true);
 }
 
 int sm_compare_slowly(sm_value a, sm_value b)

@@ -20,10 +20,8 @@ _Static_assert(GMP_NUMB_BITS == 64, "a small number fits one limb");
 
 static unsigned size_class_for(size_t limbs)
 {
-    unsigned size_class = LEAST_SIZE_CLASS;
-    while ((size_t)1 << size_class < limbs)
-        size_class++;
-    return size_class;
+    uint64_t last = (limbs - 1) | ((1U << LEAST_SIZE_CLASS) - 1);
+    return 64 - (unsigned)__builtin_clzll(last);
 }
 
 static uint64_t size_in_bytes(unsigned size_class)
@@ -41,14 +39,6 @@ static bool fits_small(mpz_srcptr number, sm_value *value)
         return false;
     *value = sm_small(is_negative ? -(int64_t)magnitude : (int64_t)magnitude);
     return true;
-}
-
-mpz_srcptr sm_value_view(sm_value value, sm_view *view)
-{
-    if (!sm_is_small(value))
-        return sm_big_of(value)->number;
-    view->limb = (mp_limb_t)llabs(sm_small_number(value));
-    return mpz_roinit_n(view->number, &view->limb, value < 0 ? -1 : 1);
 }
 
 void sm_set_up_bigs(sm_machine *machine)

@@ -24,6 +24,14 @@ sm_value sm_finish_big(sm_machine *machine, sm_big *big);
 void sm_need_room_for(sm_machine *machine, size_t limbs);
 
 /* A read-only number that lives in `view` or in the value. */
-mpz_srcptr sm_value_view(sm_value value, sm_view *view);
+static inline mpz_srcptr sm_value_view(sm_value value, sm_view *view)
+{
+    if (!sm_is_small(value))
+        return sm_big_of(value)->number;
+    view->limb = (mp_limb_t)(value < 0 ? -sm_small_number(value) : sm_small_number(value));
+    const mpz_t number = MPZ_ROINIT_N(&view->limb, (value > 0) - (value < 0));
+    *view->number = *number;
+    return view->number;
+}
 
 #endif

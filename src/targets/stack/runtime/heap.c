@@ -4,25 +4,25 @@
 
 #include <stdlib.h>
 
-enum { PAGE_CELLS = 512, LEAST_FAR_CAPACITY = 64 };
+enum { PAGE_CELLS = 512, LEAST_FAR_CAPACITY = 256 };
 
-static uint64_t hash_address(sm_value address)
+static uint64_t hash_big(mpz_srcptr number)
 {
-    if (sm_is_small(address))
-        return ph_hash(ph_hash(0, (uint64_t)address), 0);
-    mpz_srcptr number = sm_big_of(address)->number;
     uint64_t hash = mpz_sgn(number) < 0;
     for (size_t i = 0; i < mpz_size(number); i++)
         hash = ph_hash(hash, mpz_getlimbn(number, (mp_size_t)i));
-    return ph_hash(hash, 0);
+    return hash;
 }
 
 /* The cell's entry, or the free one that it would take. */
-static sm_far_cell *find(const sm_heap *heap, sm_value address)
+static inline sm_far_cell *find(const sm_heap *heap, sm_value address)
 {
-    for (uint64_t i = hash_address(address);; i++) {
+    bool is_small = sm_is_small(address);
+    uint64_t hash = ph_hash(0, is_small ? (uint64_t)address : hash_big(sm_big_of(address)->number));
+    for (uint64_t i = ph_hash(0, hash);; i++) {
         sm_far_cell *cell = &heap->far[i & (heap->far_capacity - 1)];
-        if (!cell->address || sm_compare(cell->address, address) == 0)
+        if (cell->address == address || !cell->address ||
+            (!is_small && sm_compare_slowly(cell->address, address) == 0))
             return cell;
     }
 }
@@ -40,27 +40,28 @@ static void *allocate_cleared(sm_machine *machine, size_t count, size_t item_siz
     return memory;
 }
 
-static void grow_far(sm_machine *machine)
+static void note_big_at(sm_machine *machine, int64_t address)
 {
     sm_heap *heap = &machine->heap;
-    sm_far_cell *old = heap->far;
-    size_t old_capacity = heap->far_capacity;
-    size_t capacity = old ? 2 * old_capacity : LEAST_FAR_CAPACITY;
-    sm_charge(machine, capacity * sizeof *old);
-    heap->far = allocate_cleared(machine, capacity, sizeof *old);
-    heap->far_capacity = capacity;
-    for (size_t i = 0; old && i < old_capacity; i++)
-        if (old[i].address)
-            *find(heap, old[i].address) = old[i];
-    free(old);
-    machine->memory_left += old_capacity * sizeof *old;
+    if (!heap->page_has_big)
+        heap->page_has_big = allocate_cleared(
+            machine, (size_t)(heap->reserved_end - heap->reserved_first) / PAGE_CELLS + 1, 1);
+    uint32_t page = (uint32_t)((address - heap->reserved_first) / PAGE_CELLS);
+    if (!heap->page_has_big[page]) {
+        heap->page_has_big[page] = true;
+        PH_PUSH(machine->context, heap->pages_with_big, page);
+    }
 }
 
-static void store_far(sm_machine *machine, sm_value address, sm_value value)
+static void put(sm_machine *machine, sm_value address, sm_value value)
 {
     sm_heap *heap = &machine->heap;
-    if (heap->far_count >= heap->far_capacity / 4 * 3)
-        grow_far(machine);
+    if (sm_is_near(heap, address)) {
+        if (!sm_is_small(value))
+            note_big_at(machine, sm_small_number(address));
+        heap->cells[sm_small_number(address)] = value;
+        return;
+    }
     sm_far_cell *cell = find(heap, address);
     if (!cell->address) {
         cell->address = address;
@@ -69,35 +70,60 @@ static void store_far(sm_machine *machine, sm_value address, sm_value value)
     cell->value = value;
 }
 
-static void note_big_at(sm_machine *machine, int64_t address)
+/* Whether the far cells that could be near lie side by side, or are so many that they share pages
+ * anyway. */
+static bool is_worth_opening(const sm_heap *heap)
+{
+    enum { LEAST_COUNT = 64, CELLS_FOR_EACH = PAGE_CELLS / 4 };
+    int64_t count = 0, with_neighbour = 0;
+    for (size_t i = 0; i < heap->far_capacity; i++) {
+        sm_value address = heap->far[i].address;
+        if (address && sm_is_small(address) && sm_small_number(address) >= heap->reserved_first &&
+            sm_small_number(address) < heap->reserved_end) {
+            count++;
+            with_neighbour += find(heap, address + sm_small(1))->address != 0;
+        }
+    }
+    return count > heap->reserved_end / CELLS_FOR_EACH ||
+           (count >= LEAST_COUNT && 2 * with_neighbour >= count);
+}
+
+static void grow_far(sm_machine *machine)
 {
     sm_heap *heap = &machine->heap;
-    if (!heap->page_has_big)
-        heap->page_has_big =
-            allocate_cleared(machine, (size_t)(heap->end - heap->first) / PAGE_CELLS + 1, 1);
-    uint32_t page = (uint32_t)((address - heap->first) / PAGE_CELLS);
-    if (!heap->page_has_big[page]) {
-        heap->page_has_big[page] = true;
-        PH_PUSH(machine->context, heap->pages_with_big, page);
+    if (is_worth_opening(heap)) {
+        heap->first = heap->reserved_first;
+        heap->end = heap->reserved_end;
     }
+    size_t old_capacity = heap->far_capacity;
+    size_t capacity = old_capacity ? 2 * old_capacity : LEAST_FAR_CAPACITY;
+    sm_charge(machine, capacity * sizeof(sm_far_cell));
+    sm_far_cell *cells = allocate_cleared(machine, capacity, sizeof(sm_far_cell));
+    heap->old_far = heap->far;
+    heap->far = cells;
+    heap->far_capacity = capacity;
+    heap->far_count = 0;
+    for (size_t i = 0; i < old_capacity; i++)
+        if (heap->old_far[i].address)
+            put(machine, heap->old_far[i].address, heap->old_far[i].value);
+    free(heap->old_far);
+    heap->old_far = NULL;
+    machine->memory_left += old_capacity * sizeof(sm_far_cell);
 }
 
 void sm_store_slowly(sm_machine *machine, sm_value address, sm_value value)
 {
-    if (!sm_is_near(&machine->heap, address)) {
-        store_far(machine, address, value);
-        return;
-    }
-    if (!sm_is_small(value))
-        note_big_at(machine, sm_small_number(address));
-    machine->heap.cells[sm_small_number(address)] = value;
+    const sm_heap *heap = &machine->heap;
+    if (heap->far_count >= heap->far_capacity / 2 && !sm_is_near(heap, address))
+        grow_far(machine);
+    put(machine, address, value);
 }
 
 uint64_t sm_visit_big_cells(const sm_heap *heap, void (*visit)(const sm_value *, size_t count))
 {
     for (uint32_t i = 0; i < heap->pages_with_big.count; i++) {
-        int64_t start = heap->first + (int64_t)heap->pages_with_big.items[i] * PAGE_CELLS;
-        int64_t rest = heap->end - start;
+        int64_t start = heap->reserved_first + (int64_t)heap->pages_with_big.items[i] * PAGE_CELLS;
+        int64_t rest = heap->reserved_end - start;
         visit(&heap->cells[start], (size_t)(rest < PAGE_CELLS ? rest : PAGE_CELLS));
     }
     for (size_t i = 0; i < heap->far_capacity; i++)
@@ -108,6 +134,7 @@ uint64_t sm_visit_big_cells(const sm_heap *heap, void (*visit)(const sm_value *,
 void sm_release_heap(sm_machine *machine)
 {
     free(machine->heap.far);
+    free(machine->heap.old_far);
     free(machine->heap.page_has_big);
     PH_RELEASE(machine->context, machine->heap.pages_with_big);
 }

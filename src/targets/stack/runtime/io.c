@@ -4,6 +4,7 @@
 #include "targets/stack/runtime/bigs.h"
 #include "targets/stack/runtime/numeral.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -11,7 +12,7 @@ enum {
 
     /* Of a small number, with its sign. */
     MOST_DIGITS = 20,
-    /* However a number is written, this many digits fit a limb. */
+    /* However a number is written, this many digits fit a limb, and fewer are small. */
     DIGITS_IN_LIMB = 16,
 };
 
@@ -108,15 +109,18 @@ void sm_write_number(sm_machine *machine, sm_value value)
         write_big(machine, sm_big_of(value)->number);
         return;
     }
-    uint8_t digits[MOST_DIGITS];
-    size_t start = sizeof digits;
-    int64_t magnitude = value < 0 ? -sm_small_number(value) : sm_small_number(value);
-    do
-        digits[--start] = (uint8_t)('0' + magnitude % 10);
-    while (magnitude /= 10);
+    if (machine->output.end - machine->output.next < MOST_DIGITS)
+        flush(machine);
+    uint8_t *end = machine->output.next;
     if (value < 0)
-        digits[--start] = '-';
-    sm_write_bytes(machine, digits + start, sizeof digits - start);
+        *end++ = '-';
+    uint64_t magnitude = (uint64_t)llabs(sm_small_number(value));
+    for (uint64_t power = 10; power <= magnitude; power *= 10)
+        end++;
+    machine->output.next = end + 1;
+    do
+        *end-- = (uint8_t)('0' + magnitude % 10);
+    while (magnitude /= 10);
 }
 
 static int read_byte(sm_machine *machine)
@@ -182,8 +186,13 @@ static sm_value read_number(sm_machine *machine)
     if (!length || !sm_find_numeral(machine->line.items, length, &numeral))
         sm_raise(machine, SM_FAULT_BAD_NUMBER);
 
-    sm_big *big = sm_new_big(machine, (numeral.end - numeral.start) / DIGITS_IN_LIMB + 3);
     machine->line.items[numeral.end] = '\0';
+    size_t digit_count = numeral.end - numeral.start;
+    if (digit_count < DIGITS_IN_LIMB) {
+        int64_t number = strtoll(machine->line.items + numeral.start, NULL, numeral.base);
+        return sm_small(numeral.is_negative ? -number : number);
+    }
+    sm_big *big = sm_new_big(machine, digit_count / DIGITS_IN_LIMB + 3);
     (void)mpz_set_str(big->number, machine->line.items + numeral.start, numeral.base);
     if (numeral.is_negative)
         mpz_neg(big->number, big->number);

@@ -11,6 +11,11 @@ enum {
     LEAST_STACK_GROWTH = 1 << 13,
     /* One in this many near cells has a negative address. */
     NEGATIVE_SHARE = 8,
+    /* The near cells at first: all of ELVM's, and some for variables below 0. */
+    FIRST_END = (1 << 24) + (1 << 16),
+    FIRST_NEGATIVE = 1 << 16,
+    /* Arrays start near 0. Further up, a huge page would too often be cleared for one cell. */
+    CELLS_IN_HUGE_PAGES = 1 << 22,
 };
 
 void sm_raise(sm_machine *machine, sm_fault fault)
@@ -83,10 +88,13 @@ static bool reserve(sm_machine *machine, uint64_t count)
     machine->calls.bottom[-1] = sm_small(-1);
     next = place_stack(&machine->stack, next, count);
     sm_heap *heap = &machine->heap;
-    heap->first = -(int64_t)(count / NEGATIVE_SHARE);
-    heap->end = heap->first + (int64_t)count;
-    heap->cells = next - heap->first;
-    advise_huge_pages(heap->cells, (uint64_t)heap->end);
+    heap->reserved_first = -(int64_t)(count / NEGATIVE_SHARE);
+    heap->reserved_end = heap->reserved_first + (int64_t)count;
+    heap->first = heap->reserved_first < -FIRST_NEGATIVE ? -FIRST_NEGATIVE : heap->reserved_first;
+    heap->end = heap->reserved_end > FIRST_END ? FIRST_END : heap->reserved_end;
+    heap->cells = next - heap->reserved_first;
+    if (heap->end > CELLS_IN_HUGE_PAGES)
+        advise_huge_pages(heap->cells, CELLS_IN_HUGE_PAGES);
     return true;
 }
 

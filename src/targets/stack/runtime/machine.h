@@ -27,11 +27,14 @@ typedef struct {
      * array, so that compiled code reaches everything from one register. */
     sm_value *cells;
     int64_t first, end;
+    /* What those can become. Thinly spread cells would take a page each, so the array is opened
+     * in full only for a program that fills cells side by side out there. */
+    int64_t reserved_first, reserved_end;
     /* The pages of near cells that were ever given a big number: as a set, and as a list. */
     uint8_t *page_has_big;
     ph_words pages_with_big;
-    /* The other cells, in a hash table. */
-    sm_far_cell *far;
+    /* The other cells, in a hash table, and while it grows the one before. */
+    sm_far_cell *far, *old_far;
     size_t far_count, far_capacity;
 } sm_heap;
 

@@ -28,10 +28,10 @@ static const ph_op comparisons[] = {
 static bool permit(void *user, const ph_rule *rule, const ph_value *value)
 {
     const sm_lifter *lifter = user;
-    return ph_permit_rule(lifter->selection, rule, value->origin);
+    return ph_permit_rule(lifter->survey->selection, rule, value->origin);
 }
 
-void sm_start_folding(sm_lifter *lifter, const ph_selection *selection)
+void sm_start_folding(sm_lifter *lifter)
 {
     ph_module *module = ph_new_module(lifter->region->context);
     for (unsigned op = 0; op < PH_OP_COUNT; op++)
@@ -42,7 +42,7 @@ void sm_start_folding(sm_lifter *lifter, const ph_selection *selection)
         module->unavailable[comparisons[i]] = false;
     ph_function *function = ph_new_function(module, module->void_type);
     function->entry = ph_new_block(function);
-    lifter->selection = selection;
+    const ph_selection *selection = lifter->survey->selection;
     lifter->integer = ph_unbounded_type(module);
     lifter->folder = (ph_folder){.function = function,
                                  .rules = selection->rule_set,
@@ -55,7 +55,8 @@ void sm_start_folding(sm_lifter *lifter, const ph_selection *selection)
 /* If the rules looked through it, its operands would have to stay in registers beside it. */
 void sm_share(sm_term *term)
 {
-    if (term->action.code == SM_DO_COMPUTE && term->expression && term->expression->count)
+    if (term->action.code == SM_DO_COMPUTE && term->action.operation != SM_FLOORED_REMAINDER &&
+        term->expression && term->expression->count)
         term->expression = NULL;
 }
 

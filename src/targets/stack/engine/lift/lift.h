@@ -2,12 +2,10 @@
 #ifndef PH_TARGETS_STACK_ENGINE_LIFT_LIFT_H
 #define PH_TARGETS_STACK_ENGINE_LIFT_LIFT_H
 
-#include "passes/pass.h"
 #include "targets/stack/engine/region.h"
 
 /* The region must have its assumptions, and no trees. Inlined calls are kept in `lasting`. Returns
  * false if inlining made it too large. */
-bool sm_lift_region(sm_region *region, sm_survey *survey, const ph_selection *selection,
-                    ph_arena *lasting);
+bool sm_lift_region(sm_region *region, sm_survey *survey, ph_arena *lasting);
 
 #endif

@@ -49,7 +49,7 @@ typedef struct {
     uint32_t tree_size;
 
     /* Arithmetic is also built in the core IR, for the rules. */
-    const ph_selection *selection;
+
     ph_folder folder;
     const ph_type *integer;
     PH_VECTOR(sm_term *) term_of_value;
@@ -94,7 +94,7 @@ void sm_finish_instruction(const sm_lifter *lifter, sm_path *path, uint32_t next
 
 /* fold.c */
 
-void sm_start_folding(sm_lifter *lifter, const ph_selection *selection);
+void sm_start_folding(sm_lifter *lifter);
 /* The operands must be small, and a divisor not 0. */
 sm_term *sm_compute_term(sm_lifter *lifter, sm_path *path, sm_operation operation, sm_term *a,
                          sm_term *b);

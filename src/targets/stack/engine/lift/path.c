@@ -25,6 +25,7 @@ const sm_state *sm_save_state(sm_lifter *lifter, sm_path *path)
 sm_term *sm_emit(sm_lifter *lifter, sm_path *path, sm_action action, sm_term *a, sm_term *b)
 {
     action.index = path->index;
+    action.position = sm_current(lifter, path)->position;
     return sm_append_term(lifter->region, path->block, action, a, b);
 }
 

@@ -181,14 +181,13 @@ static const sm_inlined_call *pending_calls(sm_lifter *lifter)
     return calls;
 }
 
-bool sm_lift_region(sm_region *region, sm_survey *survey, const ph_selection *selection,
-                    ph_arena *lasting)
+bool sm_lift_region(sm_region *region, sm_survey *survey, ph_arena *lasting)
 {
     sm_lifter lifter = {.region = region,
                         .survey = survey,
                         .program = region->machine->program,
                         .lasting = lasting};
-    sm_start_folding(&lifter, selection);
+    sm_start_folding(&lifter);
     tree_at(&lifter, pending_calls(&lifter), survey->members.items[0], 0);
     uint64_t size = 0, most = GROWTH_FACTOR * (uint64_t)survey->members.count + GROWTH_ALLOWANCE;
     for (uint32_t i = 0; i < region->trees.count; i++) {

@@ -67,6 +67,8 @@ static void visit_compute(const analysis *state, sm_term *term)
 {
     sm_range a = small_range_of(term->a), b = small_range_of(term->b);
     sm_range result = sm_result_range(term->action.operation, a, b);
+    if (term->action.operation == SM_PRODUCT && term->a == term->b && result.low < 0)
+        result.low = 0;
     term->range = sm_overlap(result, SM_ANY_SMALL);
     if (sm_is_empty(term->range))
         term->range = SM_ANY_SMALL;
@@ -81,13 +83,14 @@ static void visit_compute(const analysis *state, sm_term *term)
 static sm_range service_range(const sm_region *region, const sm_term *term)
 {
     switch (term->action.service) {
-    case SM_SERVE_COMPARE: return (sm_range){-1, 1};
+
     case SM_SERVE_LOAD: return region->assumptions.heap_values;
     case SM_SERVE_READ_CHARACTER: {
         const sm_options *options = &region->machine->program->options;
         int64_t at_end = options->eof_fails ? 0 : options->eof_value;
         return sm_hull(SM_NARROW, (sm_range){at_end, at_end});
     }
+    case SM_SERVE_COMPARE:
     case SM_SERVE_STEP: return SM_ANY_SMALL;
     default: return SM_ANY_NUMBER;
     }

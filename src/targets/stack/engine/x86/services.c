@@ -1,35 +1,39 @@
 /* Calls to the run-time support. The commonest cases are done in line, and only the rest call. */
 #include "targets/stack/engine/x86/translator.h"
 
-enum { FIRST_CALLER_SAVED = 4, LAST_ASCII = 0x7F };
+enum { LAST_ASCII = 0x7F };
 
-/* Calls sm_serve() on rax and rdx, and changes no other register. */
+static const x86_register caller_saved[] = {X86_RSI, X86_RDI, X86_R8, X86_R9, X86_R10, X86_R11};
+
+/* Calls sm_serve() on rax, rdx and rcx. It changes only those registers. */
 void x86_add_serve_routine(x86_translator *translator)
 {
     x86_code *code = &translator->code;
-    enum { PUSHED = 1 + SM_REGISTER_COUNT - FIRST_CALLER_SAVED };
+    /* The caller has pushed rcx, and then the return address. */
+    enum { PUSHED = 2 + PH_COUNT_OF(caller_saved) };
     _Static_assert(PUSHED % 2 == 0, "the stack stays aligned");
-    for (sm_place place = FIRST_CALLER_SAVED; place < SM_REGISTER_COUNT; place++)
-        x86_push(code, x86_register_for(place));
-    x86_load(code, X86_RDI, x86_at(X86_RSP, PUSHED * sizeof(sm_value)));
+    for (size_t i = 0; i < PH_COUNT_OF(caller_saved); i++)
+        x86_push(code, caller_saved[i]);
+    x86_load_number(code, X86_RDI, (int64_t)(uintptr_t)translator->compiled);
     x86_load(code, X86_RSI, x86_direct(X86_RAX));
-    x86_load(code, X86_RCX, x86_in_frame(SM_REQUEST_PLACE));
     x86_load_number(code, X86_RAX, (int64_t)(uintptr_t)sm_serve);
     x86_call_register(code, X86_RAX);
-    for (sm_place place = SM_REGISTER_COUNT; place-- > FIRST_CALLER_SAVED;)
-        x86_pop(code, x86_register_for(place));
+    for (size_t i = PH_COUNT_OF(caller_saved); i--;)
+        x86_pop(code, caller_saved[i]);
     x86_return(code);
 }
 
 void x86_call_service(x86_translator *translator, const sm_order *order)
 {
+    x86_code *code = &translator->code;
     if (order->a != SM_NO_PLACE)
         x86_fetch(translator, X86_RAX, order->a);
     if (order->b != SM_NO_PLACE)
         x86_fetch(translator, X86_RDX, order->b);
-    x86_store_number(&translator->code, x86_in_frame(SM_REQUEST_PLACE),
-                     (int32_t)x86_number_of(translator, order));
-    x86_call(&translator->code, translator->serve);
+    x86_push(code, X86_RCX);
+    x86_load_number(code, X86_RCX, (int64_t)(uintptr_t)&order->action);
+    x86_call(code, translator->serve);
+    x86_pop(code, X86_RCX);
 }
 
 static void call_if(x86_translator *translator, x86_condition condition, const sm_order *order)
@@ -81,23 +85,36 @@ static void read_ascii(x86_translator *translator, const sm_order *order)
     x86_combine(code, X86_ADD, X86_RAX, x86_direct(X86_RAX));
 }
 
-/* A sum, a difference or a product that has met big numbers may still mostly meet small ones. */
-static void compute_small(x86_translator *translator, const sm_order *order)
+/* An instruction that has met big numbers may still mostly meet small ones. */
+static void call_unless_small(x86_translator *translator, const sm_order *order)
 {
-    x86_code *code = &translator->code;
     x86_fetch(translator, X86_RAX, order->a);
     x86_combine_place(translator, X86_OR, X86_RAX, order->b);
-    x86_test_number(code, x86_direct(X86_RAX), 1);
+    x86_test_number(&translator->code, x86_direct(X86_RAX), 1);
     call_if(translator, X86_NOT_EQUAL, order);
+}
+
+static void compute_small(x86_translator *translator, const sm_order *order, sm_operation operation)
+{
+    call_unless_small(translator, order);
     x86_fetch(translator, X86_RAX, order->a);
-    if (order->action.operation == SM_PRODUCT) {
-        x86_shift_by(code, X86_SAR, X86_RAX, 1);
-        x86_multiply(code, X86_RAX, x86_operand_for(order->b));
+    if (operation == SM_PRODUCT) {
+        x86_shift_by(&translator->code, X86_SAR, X86_RAX, 1);
+        x86_multiply(&translator->code, X86_RAX, x86_operand_for(order->b));
     } else {
-        x86_combine_place(translator, order->action.operation == SM_SUM ? X86_ADD : X86_SUB,
-                          X86_RAX, order->b);
+        x86_combine_place(translator, operation == SM_SUM ? X86_ADD : X86_SUB, X86_RAX, order->b);
     }
     call_if(translator, X86_OVERFLOW, order);
+}
+
+/* With a positive divisor it cannot overflow. */
+static void divide_small(x86_translator *translator, const sm_order *order)
+{
+    call_unless_small(translator, order);
+    x86_combine_number(&translator->code, X86_CMP, x86_operand_for(order->b), 0);
+    call_if(translator, X86_LESS_OR_EQUAL, order);
+    x86_translate_division(translator, order);
+    x86_fetch(translator, X86_RAX, order->result);
 }
 
 void x86_translate_service(x86_translator *translator, const sm_order *order)
@@ -108,12 +125,17 @@ void x86_translate_service(x86_translator *translator, const sm_order *order)
         write_ascii(translator, order);
     else if (service == SM_SERVE_READ_CHARACTER)
         read_ascii(translator, order);
+    else if (service == SM_SERVE_COMPARE)
+        compute_small(translator, order, SM_DIFFERENCE);
     else if (service == SM_SERVE_COMPUTE && order->action.operation <= SM_PRODUCT)
-        compute_small(translator, order);
+        compute_small(translator, order, order->action.operation);
+    else if (service == SM_SERVE_COMPUTE)
+        divide_small(translator, order);
     else
         x86_call_service(translator, order);
     for (uint32_t i = first_detour; i < translator->detours.count; i++)
-        translator->detours.items[i].resume = translator->code.bytes.count;
+        if (translator->detours.items[i].kind == X86_SERVICE)
+            translator->detours.items[i].resume = translator->code.bytes.count;
     if (order->result != SM_NO_PLACE)
         x86_copy(translator, x86_register_for(order->result), X86_RAX);
 }

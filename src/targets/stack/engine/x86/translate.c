@@ -10,12 +10,11 @@ static const x86_condition conditions[] = {
     [SM_GT] = X86_GREATER, [SM_LE] = X86_LESS_OR_EQUAL, [SM_GE] = X86_GREATER_OR_EQUAL,
 };
 
-/* Leaves the pointer to the compiled code on top of the stack, which is then aligned. */
 static void add_entrance(x86_code *code)
 {
     for (size_t i = 0; i < PH_COUNT_OF(callee_saved); i++)
         x86_push(code, callee_saved[i]);
-    x86_push(code, X86_RCX);
+    x86_push(code, X86_RCX); /* to align the stack */
     x86_load(code, X86_FRAME, x86_direct(X86_RDI));
     x86_load(code, X86_CELLS, x86_direct(X86_RSI));
     for (sm_place place = 0; place < SM_REGISTER_COUNT; place++)

@@ -75,8 +75,7 @@ void x86_call_service(x86_translator *translator, const sm_order *order);
 /* translate.c */
 
 /* The code starts with a function of this type, which returns the order that left. */
-typedef uint32_t x86_entrance(sm_value *frame, sm_value *cells, const void *start,
-                              const sm_compiled *compiled);
+typedef uint32_t x86_entrance(sm_value *frame, sm_value *cells, const void *start);
 
 /* `starts` must have room for each order. */
 void x86_translate(x86_translator *translator);
