@@ -142,3 +142,13 @@ void ph_require_text(ph_context *context, const ph_source *source)
         ph_fail(context, source->start + (ph_position)(zero - text),
                 "this is not a text file: it holds a NUL byte");
 }
+
+void ph_require_line_feeds(ph_context *context, ph_bytes text, ph_position start)
+{
+    if (text.size < 2 || memchr(text.data, '\n', text.size))
+        return;
+    const char *found = memchr(text.data, '\r', text.size - 1);
+    if (found)
+        ph_fail(context, start + (ph_position)(found - (const char *)text.data),
+                "the lines of this file end with CR alone; save it with LF or CRLF");
+}

@@ -50,5 +50,8 @@ size_t ph_byte_order_mark(ph_bytes text);
 void ph_refuse_wide_text(ph_context *context, ph_bytes text, ph_position start);
 /* The same, and also if it is binary. */
 void ph_require_text(ph_context *context, const ph_source *source);
+/* For a language in which only LF ends a line, and whose first comment would otherwise swallow a
+ * file that has CR alone. */
+void ph_require_line_feeds(ph_context *context, ph_bytes text, ph_position start);
 
 #endif

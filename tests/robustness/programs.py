@@ -7,7 +7,7 @@ from pathlib import Path
 from support import PINHOLE, Case, compute_shader
 
 SAMPLES = Path(__file__).resolve().parent / "samples"
-PROGRAMS = ["shader.spv", "countdown.ws", "countdown.eta", "counter.teal"]
+PROGRAMS = ["shader.spv", "countdown.ws", "countdown.eta", "counter.teal", "forward.p4"]
 SHADER = compute_shader("u[0] = u[1] + 0u; uint a = u[3], b = u[4]; u[2] = a + b - (a | b);")
 
 
@@ -31,6 +31,7 @@ MAIN_WRITERS = [
 WRITERS = [
     *MAIN_WRITERS,
     Writer("opt shader.spv -o /dev/null --depfile {}", ".d"),
+    Writer("opt shader.spv -o /dev/null --report {}", ".html"),
 ]
 
 

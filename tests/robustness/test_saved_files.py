@@ -38,6 +38,8 @@ FORMATS = [
     Format("flags", "opt @flags shader.spv -o -", "#"),
     Format("counter.teal", "opt counter.teal -o -", "//", as_tokens),
     Format("counter.teal", "compile counter.teal -o -", "//"),
+    Format("forward.p4", "opt forward.p4 -o -", "//", as_tokens),
+    Format("widths.p4", "opt --flatten forward.p4 -o -", "//", as_tokens),
     Format("countdown.eta", "opt --emit=il countdown.eta -o -"),
     Format("countdown.ws", "opt --emit=il countdown.ws -o -", layout_is_code=True),
 ]
@@ -97,6 +99,20 @@ class SavedFiles(SampleCase):
                 self.assertRegex(messages, f"{form.file}.*{encoding}; save it as UTF-8")
             self.write(form.file, text)
 
+    def test_lines_that_end_with_cr_alone_are_read_or_named(self) -> None:
+        for form in FORMATS:
+            if form.layout_is_code:
+                continue
+            text = self.read(form.file)
+            expected = form.essence(self.pinhole(*form.command.split()).stdout)
+            self.write(form.file, text.replace(b"\n", b"\r"))
+            if form.file.endswith((".teal", ".s")):
+                self.assertIn("CR alone", self.messages(*form.command.split(), status=1))
+            else:
+                output = self.pinhole(*form.command.split()).stdout
+                self.assertEqual(form.essence(output.replace(b"\r", b"\n")), expected, form.file)
+            self.write(form.file, text)
+
     def test_spirv_opt_reads_its_flags_as_they_are_saved(self) -> None:
         def run(contents: bytes) -> subprocess.CompletedProcess[bytes]:
             program = PINHOLE.with_name(PINHOLE.name.replace("pinhole", "pinhole-spirv-opt"))
@@ -115,6 +131,7 @@ class SavedFiles(SampleCase):
         folder = "caf\udce9"
         names = [self.write(f"{NOTE}/{NOTE}{Path(name).suffix.upper()}", self.read(name))
                  for name in PROGRAMS]
+        self.write(f"{NOTE}/widths.p4", self.read("widths.p4"))
         reports = self.json("opt", *names, "--out-dir", folder)
         self.pinhole("opt", *PROGRAMS, "--out-dir", "plain")
         for name, plain, report in zip(names, PROGRAMS, reports, strict=True):

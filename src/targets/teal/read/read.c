@@ -163,6 +163,7 @@ teal_program *teal_read(ph_context *context, ph_bytes source, const teal_templat
                           .arena = program->arena,
                           .program = program,
                           .templates = templates ? templates : &no_templates};
+    ph_require_line_feeds(context, source, 0);
     start_reading(&reader);
 
     const char *text = source.data;
