@@ -26,6 +26,7 @@ class Writer:
 MAIN_WRITERS = [
     *(Writer(f"opt {name} -o {{}}", Path(name).suffix) for name in PROGRAMS),
     Writer("compile counter.teal -o {}", ".bin"),
+    Writer("compile countdown.ws -o {}", ".ll"),
     Writer("-O shader.spv -o {}", ".spv", PINHOLE.with_name("pinhole-spirv-opt")),
 ]
 WRITERS = [

@@ -20,7 +20,7 @@ def as_it_is(output: bytes) -> bytes:
 
 def as_tokens(output: bytes) -> bytes:
     """For output that keeps the input's comments and layout."""
-    return b" ".join(re.sub(rb"(//|# ).*", b"", output.removeprefix(BOM)).split())
+    return b" ".join(re.sub(rb"(//|# )[^\r\n]*", b"", output.removeprefix(BOM)).split())
 
 
 @dataclass
@@ -38,6 +38,8 @@ FORMATS = [
     Format("flags", "opt @flags shader.spv -o -", "#"),
     Format("counter.teal", "opt counter.teal -o -", "//", as_tokens),
     Format("counter.teal", "compile counter.teal -o -", "//"),
+    Format("countdown.eta", "run countdown.eta"),
+    Format("countdown.ws", "run countdown.ws", layout_is_code=True),
     Format("forward.p4", "opt forward.p4 -o -", "//", as_tokens),
     Format("widths.p4", "opt --flatten forward.p4 -o -", "//", as_tokens),
     Format("countdown.eta", "opt --emit=il countdown.eta -o -"),
@@ -110,8 +112,16 @@ class SavedFiles(SampleCase):
                 self.assertIn("CR alone", self.messages(*form.command.split(), status=1))
             else:
                 output = self.pinhole(*form.command.split()).stdout
-                self.assertEqual(form.essence(output.replace(b"\r", b"\n")), expected, form.file)
+                self.assertEqual(form.essence(output), expected, form.file)
             self.write(form.file, text)
+
+    def test_a_no_break_space_is_named(self) -> None:
+        for form in FORMATS:
+            if form.comment and form.file != "flags":
+                text = self.read(form.file).decode()
+                self.write(form.file, re.sub(r"(?m)^( *[a-z][\w:-]*) ", "\\1\u00a0", text))
+                self.assertIn("a no-break space", self.messages(*form.command.split(), status=1))
+                self.write(form.file, text)
 
     def test_spirv_opt_reads_its_flags_as_they_are_saved(self) -> None:
         def run(contents: bytes) -> subprocess.CompletedProcess[bytes]:
