@@ -97,7 +97,7 @@ static int folder_length(const char *path)
     return slash ? (int)(slash - path) + 1 : 0;
 }
 
-static int write_by_renaming(const char *path, ph_bytes bytes, const struct stat *old)
+static int write_by_renaming(const char *path, ph_bytes bytes, mode_t mode, const struct stat *old)
 {
     char temporary[PATH_MAX];
     int descriptor = -1;
@@ -105,14 +105,14 @@ static int write_by_renaming(const char *path, ph_bytes bytes, const struct stat
         if (snprintf(temporary, sizeof temporary, "%.*s.pinhole-%ld-%d.tmp", folder_length(path),
                      path, (long)getpid(), attempt) >= (int)sizeof temporary)
             return ENAMETOOLONG;
-        descriptor = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        descriptor = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
         if (descriptor < 0 && (errno != EEXIST || attempt == TEMPORARY_NAME_TRIES))
             return errno;
     }
     /* Only root can keep another's ownership, and not every file system has modes. */
     if (old) {
         (void)!fchown(descriptor, old->st_uid, old->st_gid);
-        (void)fchmod(descriptor, old->st_mode & 0777);
+        (void)fchmod(descriptor, (old->st_mode & 0777) | ((old->st_mode & 0444) >> 2 & mode));
     }
 
     int error = write_and_close(descriptor, bytes);
@@ -142,7 +142,7 @@ static int follow_links(const char *path, char target[PATH_MAX])
     return ELOOP;
 }
 
-static int replace(const char *path, ph_bytes bytes, const struct stat *old)
+static int replace(const char *path, ph_bytes bytes, mode_t mode, const struct stat *old)
 {
     char target[PATH_MAX];
     int error = follow_links(path, target);
@@ -155,7 +155,7 @@ static int replace(const char *path, ph_bytes bytes, const struct stat *old)
     for (size_t i = 0; i < PH_COUNT_OF(numbers); i++)
         sigaddset(&interrupts, numbers[i]);
     pthread_sigmask(SIG_BLOCK, &interrupts, &usual);
-    error = write_by_renaming(target, bytes, old);
+    error = write_by_renaming(target, bytes, mode, old);
     pthread_sigmask(SIG_SETMASK, &usual, NULL);
     return error;
 }
@@ -167,21 +167,30 @@ static bool names_descriptor(const char *path)
            strncmp(path, "/proc/", strlen("/proc/")) == 0;
 }
 
-static int write_to_path(const char *path, ph_bytes bytes)
+static int write_to_path(const char *path, ph_bytes bytes, mode_t mode)
 {
     struct stat old;
     if (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0)
         return write_all(STDOUT_FILENO, bytes);
     if (stat(path, &old) != 0)
-        return errno == ENOENT ? replace(path, bytes, NULL) : errno;
+        return errno == ENOENT ? replace(path, bytes, mode, NULL) : errno;
     if (S_ISREG(old.st_mode) && !names_descriptor(path))
-        return replace(path, bytes, &old);
+        return replace(path, bytes, mode, &old);
     return write_and_close(open(path, O_WRONLY | O_TRUNC | O_CLOEXEC), bytes);
+}
+
+static void fail_if(ph_context *context, int error)
+{
+    if (error)
+        ph_fail(context, PH_NO_POSITION, "cannot write: %s", strerror(error));
 }
 
 void ph_write_file(ph_context *context, const char *path, ph_bytes bytes)
 {
-    int error = write_to_path(path, bytes);
-    if (error)
-        ph_fail(context, PH_NO_POSITION, "cannot write: %s", strerror(error));
+    fail_if(context, write_to_path(path, bytes, 0666));
+}
+
+void ph_write_executable(ph_context *context, const char *path, ph_bytes bytes)
+{
+    fail_if(context, write_to_path(path, bytes, 0777));
 }

@@ -21,5 +21,7 @@ ph_bytes ph_read_file(ph_context *context, const char *path);
  * one. This thread puts off interrupts while the copy exists. Devices and pipes are written
  * directly. */
 void ph_write_file(ph_context *context, const char *path, ph_bytes bytes);
+/* The same, and whoever may read the file may run it. */
+void ph_write_executable(ph_context *context, const char *path, ph_bytes bytes);
 
 #endif

@@ -2,20 +2,16 @@
 #include "cli/observation.h"
 #include "cli/test_command.h"
 
-#include <errno.h>
 #include <inttypes.h>
-#include <stdlib.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 typedef struct {
     cli *c;
     /* It holds the input for as long as the search lasts. */
     cli_job source;
-    /* The temporary folder is null with -o. */
-    const char *folder, *candidate, *command;
+    const char *candidate, *command;
     ph_selection selection;
-    cli_interrupts interrupts;
+    cli_workspace workspace;
 } search;
 
 /* One run of the optimizer. */
@@ -65,7 +61,7 @@ static uint64_t optimize_with(search *s, uint64_t fuel, ph_event *last)
 static bool passes_with(search *s, uint64_t fuel, uint64_t *used)
 {
     *used = optimize_with(s, fuel, NULL);
-    bool passes = cli_test_passes(s->c, s->command, &s->interrupts.usual_mask);
+    bool passes = cli_test_passes(s->c, &s->workspace, s->command);
     if (s->c->is_verbose)
         (void)fprintf(stderr, "pinhole: with %" PRIu64 " rewrites the test %s\n", *used,
                       passes ? "passes" : "fails");
@@ -77,7 +73,7 @@ static _Noreturn void explain_failure_without_rewrites(search *s)
     ph_context *context = &s->c->context;
     if (!ph_try(&s->source.context, write_source, s))
         cli_fail_quietly(s->c);
-    if (!cli_test_passes(s->c, s->command, &s->interrupts.usual_mask))
+    if (!cli_test_passes(s->c, &s->workspace, s->command))
         ph_fail(context, PH_NO_POSITION,
                 "the test fails on the input itself; pass -v to see what it prints");
     ph_fail(context, PH_NO_POSITION,
@@ -144,36 +140,6 @@ static bool passes_without(search *s, const ph_event *culprit)
     return passes;
 }
 
-static void make_folder(search *s)
-{
-    ph_context *context = &s->c->context;
-    const char *parent = getenv("TMPDIR");
-    parent = parent && *parent ? parent : "/tmp";
-    ph_text folder = {0}, candidate = {0};
-    ph_append(context, &folder, "%s/pinhole-XXXXXX", parent);
-    ph_append(context, &candidate, "%s/candidate%s", folder.items, s->source.target->extension);
-
-    cli_hold_interrupts(&s->interrupts);
-    int error = mkdtemp(folder.items) ? 0 : errno;
-    if (!error) {
-        s->folder = folder.items;
-        s->candidate = memcpy(candidate.items, folder.items, folder.count);
-    }
-    cli_release_interrupts(&s->interrupts);
-    if (error)
-        ph_fail(context, PH_NO_POSITION, "cannot make a folder in '%s': %s", parent,
-                strerror(error));
-}
-
-static void remove_folder(void *user)
-{
-    const search *s = user;
-    if (s->folder) {
-        unlink(s->candidate);
-        rmdir(s->folder);
-    }
-}
-
 static void read_source(void *job)
 {
     cli_read_input(job);
@@ -185,14 +151,14 @@ static void bisect(void *argument)
     if (!ph_try(&s->source.context, read_source, &s->source))
         cli_fail_quietly(s->c);
     if (!s->candidate)
-        make_folder(s);
+        s->candidate = cli_workspace_path(&s->workspace, "candidate", s->source.target->extension);
     s->command = cli_test_command_for(s->c, s->candidate);
 
     verdict v = {0};
     v.number = narrow_down(s, &v.total);
     optimize_with(s, v.number, &v.event);
     v.flag_helps = passes_without(s, &v.event);
-    if (!s->folder)
+    if (s->c->output)
         optimize_with(s, v.number, NULL);
     if (s->c->wants_json)
         print_verdict_as_json(s, &v);
@@ -221,15 +187,11 @@ void cli_bisect(cli *c)
                 .source = {.c = c, .input = input, .messages = stderr, .hides_remarks = true},
                 .candidate = c->output,
                 .selection = ph_select(&c->context, &c->settings.choices)};
-    s.interrupts = (cli_interrupts){.clean_up = remove_folder, .user = &s};
-    s.source.interrupts = &s.interrupts;
-    cli_watch_interrupts(&s.interrupts);
+    s.source.interrupts = &s.workspace.interrupts;
     cli_start_job(&s.source);
     c->failure_status = CLI_BAD_INPUT;
-    bool worked = ph_try(&c->context, bisect, &s);
+    bool worked = cli_with_workspace(&c->context, &s.workspace, bisect, &s);
     ph_context_release(&s.source.context);
-    remove_folder(&s);
-    cli_stop_watching_interrupts(&s.interrupts);
     if (!worked)
         cli_fail_quietly(c);
 }

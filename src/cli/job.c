@@ -87,20 +87,23 @@ ph_bytes cli_optimize_input(cli_job *job, const ph_selection *selection)
 typedef struct {
     ph_context *context;
     ph_attachment file;
+    bool is_executable;
 } writing;
 
 static void write_file(void *argument)
 {
     const writing *work = argument;
-    ph_write_file(work->context, work->file.path, work->file.bytes);
+    (work->is_executable ? ph_write_executable : ph_write_file)(work->context, work->file.path,
+                                                                work->file.bytes);
 }
 
 void cli_write_file(cli_job *job, const char *path, ph_bytes bytes)
 {
     const char *input = job->subject;
     job->subject = strcmp(path, "-") == 0 ? "<stdout>" : path;
+    writing work = {&job->context, {path, bytes}, job->writes_executable && path == job->output};
     cli_hold_interrupts(job->interrupts);
-    bool is_written = ph_try(&job->context, write_file, &(writing){&job->context, {path, bytes}});
+    bool is_written = ph_try(&job->context, write_file, &work);
     cli_release_interrupts(job->interrupts);
     job->subject = input;
     if (!is_written)

@@ -10,6 +10,7 @@
 typedef struct {
     const cli *c;
     const char *input, *output;
+    bool writes_executable;
     /* Where its messages and reports go. */
     FILE *messages;
     /* May be null. It gets a copy of each message. */

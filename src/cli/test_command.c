@@ -1,11 +1,5 @@
 #include "cli/test_command.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 /* What the shell exits with if it cannot run a command, or cannot find it. */
 enum { NOT_RUNNABLE = 126, NOT_FOUND = 127 };
 
@@ -45,32 +39,13 @@ const char *cli_test_command_for(cli *c, const char *path)
     return command.items;
 }
 
-static _Noreturn void become_shell(const char *command, bool is_verbose, const sigset_t *mask)
+bool cli_test_passes(cli *c, cli_workspace *workspace, const char *command)
 {
-    pthread_sigmask(SIG_SETMASK, mask, NULL);
-    (void)signal(SIGPIPE, SIG_DFL);
-    (void)signal(SIGXFSZ, SIG_DFL);
-    int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
-    dup2(nothing, STDIN_FILENO);
-    if (!is_verbose)
-        dup2(nothing, STDERR_FILENO);
-    /* Standard output is kept for the result. */
-    dup2(STDERR_FILENO, STDOUT_FILENO);
-    execl("/bin/sh", "sh", "-c", command, (char *)NULL);
-    _exit(NOT_FOUND);
-}
-
-bool cli_test_passes(cli *c, const char *command, const sigset_t *mask)
-{
-    (void)signal(SIGCHLD, SIG_DFL);
-    pid_t child = fork();
-    if (child == 0)
-        become_shell(command, c->is_verbose, mask);
-    int status = 0;
-    int error = child < 0 || waitpid(child, &status, 0) < 0 ? errno : 0;
+    int exit_status = 0;
+    int error = cli_run_child(workspace, (const char *[]){"/bin/sh", "-c", command, NULL},
+                              c->is_verbose ? CLI_SHOW_OUTPUT : CLI_HIDE_OUTPUT, &exit_status);
     if (error)
         ph_fail(&c->context, PH_NO_POSITION, "cannot run the test: %s", strerror(error));
-    int exit_status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
     if (exit_status == 128 + SIGINT)
         ph_fail(&c->context, PH_NO_POSITION, "the test was interrupted");
     if (exit_status == NOT_RUNNABLE || exit_status == NOT_FOUND)

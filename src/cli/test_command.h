@@ -3,13 +3,12 @@
 #define PH_CLI_TEST_COMMAND_H
 
 #include "cli/cli.h"
-
-#include <signal.h>
+#include "cli/workspace.h"
 
 /* The --test command for a file, whose path is quoted for the shell. */
 const char *cli_test_command_for(cli *c, const char *path);
 
-/* Runs it with /bin/sh, under a signal mask. Fails if it cannot be run, or is interrupted. */
-bool cli_test_passes(cli *c, const char *command, const sigset_t *mask);
+/* Runs it with /bin/sh. Fails if it cannot be run, or is interrupted. */
+bool cli_test_passes(cli *c, cli_workspace *workspace, const char *command);
 
 #endif

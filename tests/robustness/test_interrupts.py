@@ -3,6 +3,7 @@ and no temporary file is left."""
 
 import fcntl
 import os
+import select
 import shutil
 import signal
 import subprocess
@@ -10,7 +11,7 @@ import unittest
 from pathlib import Path
 
 from programs import PROGRAMS, WRITERS, SampleCase
-from support import HANG_SECONDS, PINHOLE, main
+from support import HANG_SECONDS, PINHOLE, main, tool
 
 SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 COPIES = 20
@@ -110,6 +111,27 @@ class Interrupts(SampleCase):
             self.assertEqual(self.files("tmp"), [])
             self.assertEqual(self.interrupted([*command, "mktemp -p out; false"], number), -number)
             self.assertEqual(self.files("tmp"), [])
+
+    def test_compiling_removes_its_folder_and_stops_clang(self) -> None:
+        """This clang outwaits the test, and holds the pipe open for as long as it lives."""
+        self.write("bin/clang", "#!/bin/sh\nexec 3>pipe\ntouch $5 out/started\nexec sleep 200\n")
+        (self.folder / "bin/clang").chmod(0o755)
+        self.environment["PATH"] = f"{self.folder / 'bin'}:{os.environ['PATH']}"
+        os.mkfifo(self.folder / "pipe")
+        command = [str(PINHOLE), "compile", "countdown.ws", "-o", self.write("program", "old")]
+        for number in SIGNALS:
+            (self.folder / "out/started").unlink(missing_ok=True)
+            with open(os.open(self.folder / "pipe", os.O_RDONLY | os.O_NONBLOCK), "rb") as pipe:
+                self.assertEqual(self.interrupted(command, number), -number)
+                self.assertTrue(select.select([pipe], [], [], HANG_SECONDS)[0])
+            self.assertEqual((self.files("tmp"), self.read("program")), ([], b"old"))
+
+    def test_an_executable_is_one_from_the_start(self) -> None:
+        tool("clang")
+        command = [str(PINHOLE), "compile", "countdown.ws", "-o", self.write("out/program", "old")]
+        self.assertEqual(self.interrupted(command, signal.SIGINT), -signal.SIGINT)
+        self.assertEqual(subprocess.check_output(self.folder / "out/program"), b"321\n")
+        self.assertEqual(self.files("out") + self.files("tmp"), ["program"])
 
 
 if __name__ == "__main__":

@@ -1,92 +1,65 @@
 /* `pinhole compile`: LLVM IR, or an executable that clang makes of it. */
 #include "cli/stack/commands.h"
 #include "cli/stack/run.h"
+#include "cli/workspace.h"
 #include "targets/stack/llvm/llvm.h"
 #include "targets/stack/optimize/optimize.h"
 #include "targets/stack/target.h"
 
 #include <errno.h>
-#include <spawn.h>
-#include <stdlib.h>
-#include <sys/stat.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-extern char **environ;
+#include <strings.h>
 
 typedef struct {
-    ph_context *context;
+    cli_job *job;
+    cli_workspace workspace;
     ph_bytes module, executable;
-    ph_text module_path, executable_path;
 } build;
 
-static pid_t start_clang(const build *work)
+static void run_clang(build *work, const char *module, const char *executable)
 {
     static const char *const names[] = {"clang",    "clang-19", "clang-18", "clang-17",
                                         "clang-16", "clang-15", "clang-14"};
-    int error = ENOENT;
-    pid_t child = 0;
+    int error = ENOENT, status = 0;
     for (size_t n = 0; n < PH_COUNT_OF(names) && error == ENOENT; n++) {
-        const char *arguments[] = {names[n],
-                                   "-O2",
-                                   "-Wno-override-module",
-                                   work->module_path.items,
-                                   "-o",
-                                   work->executable_path.items,
-                                   NULL};
-        error = posix_spawnp(&child, names[n], NULL, NULL, (char *const *)arguments, environ);
+        const char *arguments[] = {names[n],   "-O2", "-Wno-override-module", module, "-o",
+                                   executable, NULL};
+        error = cli_run_child(&work->workspace, arguments, CLI_SHOW_OUTPUT, &status);
     }
     if (error)
-        ph_fail(work->context, PH_NO_POSITION,
+        ph_fail(&work->job->context, PH_NO_POSITION,
                 "cannot run clang: %s; an output that ends in .ll does not need it",
                 strerror(error));
-    return child;
+    if (status)
+        ph_fail(&work->job->context, PH_NO_POSITION, "clang failed");
 }
 
-static void run_clang(void *argument)
+static void build_in_workspace(void *argument)
 {
     build *work = argument;
-    ph_write_file(work->context, work->module_path.items, work->module);
-    int status = 0;
-    if (waitpid(start_clang(work), &status, 0) < 0 || !WIFEXITED(status) || WEXITSTATUS(status))
-        ph_fail(work->context, PH_NO_POSITION, "clang failed");
-    work->executable = ph_read_file(work->context, work->executable_path.items);
+    const char *module = cli_workspace_path(&work->workspace, "program", ".ll");
+    const char *executable = cli_workspace_path(&work->workspace, "program", "");
+    cli_write_file(work->job, module, work->module);
+    run_clang(work, module, executable);
+    work->executable = ph_read_file(&work->job->context, executable);
 }
 
 /* clang works in a folder of its own, so that its failure leaves the old output. */
-static ph_bytes build_executable(ph_context *context, ph_bytes module)
+static ph_bytes build_executable(cli_job *job, ph_bytes module)
 {
-    const char *temporary = getenv("TMPDIR");
-    ph_text folder = {0};
-    ph_append(context, &folder, "%s/pinhole-XXXXXX",
-              temporary && *temporary == '/' ? temporary : "/tmp");
-    if (!mkdtemp(folder.items))
-        ph_fail(context, PH_NO_POSITION, "cannot make a temporary folder: %s", strerror(errno));
-    build work = {.context = context, .module = module};
-    ph_append(context, &work.module_path, "%s/program.ll", folder.items);
-    ph_append(context, &work.executable_path, "%s/program", folder.items);
-    bool worked = ph_try(context, run_clang, &work);
-    (void)unlink(work.module_path.items);
-    (void)unlink(work.executable_path.items);
-    (void)rmdir(folder.items);
+    build work = {.job = job, .module = module};
+    job->interrupts = &work.workspace.interrupts;
+    bool worked = cli_with_workspace(&job->context, &work.workspace, build_in_workspace, &work);
+    job->interrupts = NULL;
     if (!worked)
-        ph_unwind(context);
+        ph_unwind(&job->context);
     return work.executable;
-}
-
-/* Whoever may read it may run it. */
-static void make_executable(ph_context *context, const char *path)
-{
-    struct stat status;
-    if (stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
-        chmod(path, (status.st_mode & 0777) | (status.st_mode & 0444) >> 2) != 0)
-        ph_fail(context, PH_NO_POSITION, "cannot make '%s' executable: %s", path, strerror(errno));
 }
 
 static bool wants_ir(const char *output)
 {
     const char *extension = strrchr(output, '.');
-    return strcmp(output, "-") == 0 || (extension && strcmp(extension, ".ll") == 0);
+    return strcmp(output, "-") == 0 || strcmp(output, "/dev/stdout") == 0 ||
+           (extension && strcasecmp(extension, ".ll") == 0);
 }
 
 static void compile(cli_job *job, const ph_request *request, void *user)
@@ -99,12 +72,8 @@ static void compile(cli_job *job, const ph_request *request, void *user)
     ph_text text = sm_compile_to_llvm(
         program, &(sm_llvm_options){job->subject, limits.max_memory, limits.max_steps});
     ph_bytes module = {text.items, text.count};
-    if (wants_ir(job->output)) {
-        cli_write_output(job, module);
-    } else {
-        cli_write_output(job, build_executable(&job->context, module));
-        make_executable(&job->context, job->output);
-    }
+    job->writes_executable = !wants_ir(job->output);
+    cli_write_output(job, job->writes_executable ? build_executable(job, module) : module);
 }
 
 void cli_stack_compile(cli *c)
