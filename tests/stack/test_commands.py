@@ -49,7 +49,7 @@ class Reading(harness.Case):
     def test_check_warns_of_what_would_fail(self) -> None:
         self.assertEqual(self.messages("check", self.whitespace("push 1; jz a; label a; end")), "")
         self.assertEqual(self.messages("check", self.whitespace("push 1; jz a; end; raw L")),
-                         "p.ws:2:1: warning: undefined label\n")
+                         "p.ws:2:1: warning: a run may fail here: undefined label\n")
         self.assertIn("p.ws:2:1: error: invalid instruction",
                       self.messages("check", self.whitespace("push 1; raw TLL; end"), status=1))
 

@@ -72,8 +72,8 @@ class Compile(harness.Case):
 
     def test_limits(self) -> None:
         for text, name in (("label a; call a", "call"), ("label a; push 1; jmp a", r"\w+"),
-                           ("push 3; label a; dup; mul; jmp a", "mul"),
-                           ("push -1; label a; dup; dup; store; push 1; sub; jmp a", "store")):
+                           ("push 3; label a; push 0x1000000; mul; dup; jmp a", "mul"),
+                           ("push -1; label a; push 1; sub; dup; dup; store; jmp a", "store")):
             result = self.execute(self.build(self.whitespace(text), "--max-memory=1M"))
             self.assertEqual(result.status, 1)
             self.assertRegex(result.message, rf"error: {name}: out of memory")

@@ -22,12 +22,12 @@ WHITESPACE = [
      "mark L0; subModI 1 mod 16777216;"),
     ("masked-arithmetic", "label f; push 1; add; push 10; add; push 10; mod; call f",
      "mark L0; addModI 1 mod 10;"),
-    ("constant-output", "push 233; outc; end", r'outputI "\xc3\xa9"'),
+    ("constant-output", "push 233; outc; end", r'outputI "\\xc3\\xa9"'),
     ("constant-output", "push -42; outi; end", 'outputI "-42"'),
     ("merge-output", "push 33; push 105; push 72; outc; outc; outc; end", 'outputI "Hi!"; end'),
     ("constant-branches", "push 1; jz a; call b; label a; end; label b; ret", "^call"),
     ("thread-jumps", "jz a; outi; end; label b; outc; label a; jmp c; label d; ret; label c; "
-     "outi; jz b; jmp d", "bEZ L3; outputDec; end"),
+     "outi; jz b; jmp d", "bEZ L2; outputDec; end; mark L1; outputChar; mark L2"),
     ("thread-jumps", "jn a; push 0; jmp b; label a; push 1; label b; jz c; outi; label c; end",
      "^bGEZ L2; outputDec;"),
     ("jump-to-next", "outi; jmp a; label a; outc; end", "^outputDec; outputChar"),
@@ -35,11 +35,11 @@ WHITESPACE = [
     ("dead-code", "label a; outi; jmp a; outc; ret", "jump L0$"),
     ("unused-labels", "outi; label a; outc; end", "^outputDec; outputChar"),
     ("multiply-loops", "label a; dup; jz b; push 1; sub; swap; copy 2; add; swap; jmp a; "
-     "label b; end", "; mul;"),
+     "label b; end", "; mul"),
     ("immediate-operands", "push 3; sub; ret", "^subI 3;"),
     ("immediate-operands", "push 3; swap; sub; ret", "^subSI 3;"),
     ("immediate-operands", "push 5; push 7; store; ret", "^storeID 7 5;"),
-    ("immediate-operands", "push 5; push 6; load; load; store; ret", "load; storeSD 5;"),
+    ("immediate-operands", "push 5; push 6; load; load; store; ret", "loadM 6; storeSD 5;"),
     ("direct-operands", "copy 30; sub; ret", "^subC 30;"),
     ("direct-operands", "dup; push 1; sub; ret", "^subIC 1 0;"),
     ("direct-cells", "push 5; load; ret", "^loadD 5;"),
@@ -69,14 +69,21 @@ ETA = [
     ("static-jumps", "A 1 @f T; I O 1 0 T; f: I @f T; 1 1 H T", "discard; jump 2;"),
     ("reversed-jumps", "I I 1 H T", "input; input; tJump;"),
     ("soft-calls", "I A 1 @f T; O; O; f: O 1 1 H T I T", "callS 4 2;"),
-    *(("multiply-loops", text, "; mul;") for text in MULTIPLICATIONS),
+    *(("multiply-loops", text, "; mul") for text in MULTIPLICATIONS),
 ]
+
+# What must be off for a flag to make a difference to its case.
+RIVALS = {
+    "swap-swap": ["schedule"],
+    "depth-checks": ["schedule"],
+    "subtract-negated": ["int-arithmetic"],
+    "constant-transfer": ["static-jumps"],
+}
 
 
 class Passes(harness.Case):
     def check(self, flag: str, path: str, pattern: str) -> None:
-        # The scheduler can do by itself what some of the rules do.
-        others = [] if flag == "schedule" else ["-fno-schedule"]
+        others = [f"-fno-{name}" for name in RIVALS.get(flag, ())]
         with self.subTest(flag=flag, pattern=pattern):
             self.assertRegex(self.listing(path, *others), pattern)
             self.assertNotRegex(self.listing(path, *others, f"-fno-{flag}"), pattern)
@@ -101,7 +108,7 @@ class Passes(harness.Case):
             ("dup; drop; end", "need 1; end"),
             ("push 0; mul; outi; end", 'discard; outputI "0"; end'),
             # These fail in two places, and one instruction has one position.
-            ("copy 1; div; end", "copyI 1; div; end"),
+            ("copy 1; div; end", "need 2; divC 1; end"),
             ("swap; drop; end", "moveI 1; discard; end"),
         ]:
             self.assertEqual(self.listing(self.whitespace(text)), listed)
@@ -124,7 +131,7 @@ class Passes(harness.Case):
 
     def test_a_computed_address_keeps_every_line(self) -> None:
         path = self.eta("1 I 48 S T; 65 O; 66 O; 67 O")
-        self.assertIn(":1:9: missed: find-addresses",
+        self.assertIn(":1:10: missed: find-addresses",
                       self.messages("opt", path, "-o", "out.eta", "-fopt-info-missed"))
         for line, output in enumerate((b"ABC", b"BC", b"C", b""), 2):
             self.assertEqual(self.run_program(path, stdin=b"%d" % line).output, output)

@@ -3,6 +3,7 @@
 #include "targets/stack/engine/options.h"
 #include "targets/stack/faults.h"
 #include "targets/stack/optimize/optimize.h"
+#include "targets/stack/reachable.h"
 #include "targets/stack/read/read.h"
 #include "targets/stack/write/listing.h"
 #include "targets/stack/write/outline.h"
@@ -86,7 +87,7 @@ static const ph_vocabulary vocabulary = {.domains = PH_DOMAIN_INT, .uses_windows
 #define DEFINE_TARGET(id, language, name_text, extension_text)                                     \
     static void check_##id(ph_context *context, ph_bytes input, const ph_request *request)         \
     {                                                                                              \
-        read_language(context, language, input, request);                                          \
+        sm_report_bad_source(read_language(context, language, input, request));                    \
     }                                                                                              \
     static ph_bytes optimize_##id(ph_context *context, ph_bytes input, const ph_request *request)  \
     {                                                                                              \

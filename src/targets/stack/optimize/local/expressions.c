@@ -177,6 +177,16 @@ static bool permit_all(lifter *work, ph_position position)
     return true;
 }
 
+/* To end an expression with a constant costs no less, but lets what uses it fold. */
+static bool is_progress(const sm_peephole *peephole, const sm_rewrite *rewrite)
+{
+    sm_verdict verdict = sm_judge_rewrite(peephole, rewrite);
+    sm_op latest = sm_back(peephole, 0)->op;
+    return verdict == SM_BETTER ||
+           (verdict == SM_AS_GOOD && latest >= SM_ADD && latest <= SM_MOD && rewrite->count == 2 &&
+            rewrite->code[0].op == SM_DROP && sm_pushes_constant(&rewrite->code[1]));
+}
+
 bool sm_simplify_expression(sm_peephole *peephole)
 {
     sm_optimizer *optimizer = peephole->optimizer;
@@ -196,8 +206,8 @@ bool sm_simplify_expression(sm_peephole *peephole)
     sm_rewrite rewrite;
     rewrite.width = width;
     if (!sm_schedule(optimizer, &work.before, &work.after, latest->position, &rewrite) ||
-        !sm_keep_underflow(peephole, &rewrite) ||
-        sm_judge_rewrite(peephole, &rewrite) != SM_BETTER || !permit_all(&work, latest->position))
+        !sm_keep_underflow(peephole, &rewrite) || !is_progress(peephole, &rewrite) ||
+        !permit_all(&work, latest->position))
         return false;
     sm_apply(peephole, &rewrite);
     return true;

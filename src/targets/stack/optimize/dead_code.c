@@ -1,61 +1,18 @@
 /* Removes the code that nothing reaches, and the marks that nothing goes to. */
 #include "targets/stack/optimize/optimizer.h"
-
-typedef struct {
-    sm_optimizer *optimizer;
-    bool *is_reached, *is_queued;
-    /* Each label joins it once. */
-    sm_label *queue;
-    uint32_t queued;
-    bool has_computed_jump;
-} search;
-
-static void enqueue(search *work, sm_label label)
-{
-    if (!work->is_queued[label] && work->optimizer->program->places.items[label] != SM_NOWHERE)
-        work->queue[work->queued++] = label;
-    work->is_queued[label] = true;
-}
-
-static void enqueue_lines(search *work)
-{
-    work->has_computed_jump = true;
-    for (sm_label line = 0; line < work->optimizer->program->line_labels; line++)
-        if (sm_may_compute_jump_to(work->optimizer, line))
-            enqueue(work, line);
-}
-
-static void reach_from(search *work, uint32_t at)
-{
-    for (; !work->is_reached[at]; at++) {
-        const sm_instruction *instruction = &work->optimizer->program->code.items[at];
-        work->is_reached[at] = true;
-        if (sm_has_target(instruction))
-            enqueue(work, instruction->label);
-        else if (sm_is_computed_jump(instruction) && !work->has_computed_jump)
-            enqueue_lines(work);
-        if (!sm_falls_through(instruction))
-            break;
-    }
-}
+#include "targets/stack/reachable.h"
 
 static void remove_dead_code(sm_optimizer *optimizer)
 {
     const sm_program *program = optimizer->program;
-    ph_arena *scratch = &optimizer->scratch;
-    search work = {optimizer, PH_NEW_ARRAY(scratch, bool, program->code.count),
-                   PH_NEW_ARRAY(scratch, bool, program->places.count),
-                   .queue = PH_RAW_ARRAY(scratch, sm_label, program->places.count)};
-    reach_from(&work, 0);
-    while (work.queued)
-        reach_from(&work, program->places.items[work.queue[--work.queued]]);
-
+    const bool *is_reached =
+        sm_find_reachable(program, optimizer->is_line_target, &optimizer->scratch);
     /* Marks stay, since dead code that is not permitted to go may refer to them. */
     bool is_removing = false;
     for (uint32_t at = 0; at < program->code.count; at++) {
         const sm_instruction *instruction = &program->code.items[at];
         bool is_last_end = at + 1 == program->code.count && instruction->op == SM_END;
-        if (work.is_reached[at] || instruction->op == SM_MARK || is_last_end)
+        if (is_reached[at] || instruction->op == SM_MARK || is_last_end)
             is_removing = false;
         else
             is_removing =
