@@ -71,13 +71,19 @@ function joinsItsEnds({from, to, path}) {
     touches(to, element.getPointAtLength(element.getTotalLength()));
 }
 
+function leadsTo(blocks, start, goal) {
+  const reached = new Set([start]);
+  for (const index of reached) for (const next of blocks[index].successors) reached.add(next);
+  return reached.has(goal);
+}
+
 function checkLayouts() {
   const faults = [];
   for (let round = 0; round < 100; round++) {
     const count = 1 + below(30);
     const blocks = listOf(count, () => ({successors: listOf(below(4), () => below(count))}));
-    const nodes = flowOrder(blocks).map(index =>
-      ({...blocks[index], index, width: 40 + below(200), height: 40 + below(100)}));
+    const nodes = flowOrder(blocks).map(each =>
+      ({...each, ...blocks[each.index], width: 40 + below(200), height: 40 + below(100)}));
     const {edges, width, height} = layOut(nodes);
     const properties = {
       "every block": new Set(nodes.map(node => node.index)).size === count,
@@ -86,6 +92,8 @@ function checkLayouts() {
       "inside": nodes.every(node => node.x >= node.width / 2 && node.x + node.width / 2 <= width &&
         node.y + node.height <= height),
       "downwards": edges.every(edge => edge.goesBack || edge.to.y > edge.from.y),
+      "back only in a cycle": edges.every(({from, to, goesBack}) =>
+        !goesBack || leadsTo(blocks, to.index, from.index)),
       "joined": edges.every(joinsItsEnds),
     };
     for (const [name, holds] of Object.entries(properties))

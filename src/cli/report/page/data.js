@@ -1,6 +1,6 @@
 // The data that summary.c, entry.c and listing.c wrote, in the shapes that the views want.
 /* global sum */
-/* exported report, isBatch, usesIn, figuresIn, missesOf, codeOf, mnemonicOf */
+/* exported report, isBatch, usesIn, commonest, figuresIn, missesOf, codeOf, mnemonicOf */
 
 // Null for a part that the page had no room for.
 function readPart(id) {
@@ -45,6 +45,13 @@ function usesIn(files, field) {
   }
   return [...totals.values()].sort((a, b) =>
     b.count - a.count || a.rewriter.name.localeCompare(b.rewriter.name, "en"));
+}
+
+// Adds up pairs [name, count] by name, and returns the largest.
+function commonest(pairs, most) {
+  const totals = new Map();
+  for (const [name, count] of pairs) totals.set(name, (totals.get(name) || 0) + count);
+  return [...totals].sort((a, b) => b[1] - a[1]).slice(0, most);
 }
 
 // The totals of each figure, over the files that have it on both sides.

@@ -89,11 +89,16 @@ function matchByEdits(a, b, whole, partners) {
   }
 }
 
+// Spacing makes no difference, since a target may write its text afresh.
+function wordingOf(text) {
+  return text.trim().replace(/\s+/g, " ");
+}
+
 // Each stage works in the gaps that those before it left, and asks less of a pair.
 const STAGES = [
-  [text => text, matchUnique],
-  [text => text, matchByEdits],
-  [text => /^\s*(?:\S+ = )?\S*/.exec(text)[0], matchUnique],
+  [wordingOf, matchUnique],
+  [wordingOf, matchByEdits],
+  [text => /^(?:\S+ = )?\S*/.exec(wordingOf(text))[0], matchUnique],
   [mnemonicOf, matchByEdits],
 ];
 
@@ -126,7 +131,7 @@ function alignLines(before, after) {
       });
     }
     if (i === before.length) break;
-    const kind = before[i].text === after[j].text ? "same" : "edited";
+    const kind = wordingOf(before[i].text) === wordingOf(after[j].text) ? "same" : "edited";
     rows.push({before: before[a++], after: after[b++], kind});
   }
   return rows;
@@ -137,5 +142,5 @@ function differingWords(text, other) {
   const [a, b] = [text, other].map(each => each.match(/[\w%#.$\u0080-\uffff-]+|\s+|[^]/g) || []);
   const partners = new Int32Array(a.length).fill(-1);
   matchByEdits(a, b, {a: 0, aEnd: a.length, b: 0, bEnd: b.length}, partners);
-  return a.map((word, i) => ({text: word, differs: partners[i] < 0}));
+  return a.map((word, i) => ({text: word, differs: partners[i] < 0 && /\S/.test(word)}));
 }

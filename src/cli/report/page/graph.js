@@ -11,7 +11,7 @@ function shortened(text, most) {
   return text.length > most ? text.slice(0, most - 1) + "\u2026" : text;
 }
 
-function makeNode(block, index, isDrawn, showsCode) {
+function makeNode(block, {index, isReached}, isDrawn, showsCode) {
   const count = block.lines.length;
   const body = !showsCode ? [counted(count, "line")] : count <= NODE_LINES ? block.lines : [
     ...block.lines.slice(0, NODE_LINES - 2), `\u2026 ${number(count - NODE_LINES + 1)} more`,
@@ -21,7 +21,7 @@ function makeNode(block, index, isDrawn, showsCode) {
   const lines = [block.label, ...body, ...away ? [`\u2192 ${number(away)} not drawn`] : []]
     .map(line => shortened(line.replace(/\s+/g, " "), showsCode ? NODE_COLUMNS : 24));
   return {
-    block, index, lines, successors: block.successors,
+    block, index, isReached, lines, successors: block.successors,
     width: Math.max(...lines.map(line => line.length)) * CHARACTER_WIDTH + 2 * NODE_PADDING,
     height: lines.length * LINE_HEIGHT + 1.5 * NODE_PADDING,
   };
@@ -31,7 +31,7 @@ function drawNode(node, id, onclick) {
   const {block, lines, width, height} = node;
   const kind = node.index === 0 ? "entry" : block.successors.length ? "" : "exit";
   return svg("g", {
-    id, class: `node ${kind}`, role: "option", onclick,
+    id, class: `node ${kind} ${node.isReached ? "" : "unreached"}`, role: "option", onclick,
     "aria-label": `${block.label}, ${counted(block.lines.length, "line")}`,
     transform: `translate(${(node.x - width / 2).toFixed(1)} ${node.y.toFixed(1)})`,
   },
@@ -69,10 +69,10 @@ class GraphPane {
   // Draws the stretch of the flow order that holds the selected block.
   draw() {
     this.start = this.place - this.place % BLOCKS_AT_A_TIME;
-    const indices = this.order.slice(this.start, this.start + BLOCKS_AT_A_TIME);
-    const drawn = new Set(indices);
-    this.nodes = indices.map(index =>
-      makeNode(this.blocks[index], index, other => drawn.has(other), this.look.showsCode));
+    const stretch = this.order.slice(this.start, this.start + BLOCKS_AT_A_TIME);
+    const drawn = new Set(stretch.map(each => each.index));
+    this.nodes = stretch.map(each =>
+      makeNode(this.blocks[each.index], each, other => drawn.has(other), this.look.showsCode));
     const {edges, width, height} = this.layout = layOut(this.nodes);
     for (const edge of edges) {
       edge.element = svg("path", {
@@ -86,7 +86,7 @@ class GraphPane {
       arrowhead(`${this.side}-arrow`), edges.map(edge => edge.element),
       this.nodes.map(node => node.element));
     fill(this.scroller, this.drawing);
-    fill(this.range, `Blocks ${number(this.start + 1)} to ${number(this.start + indices.length)} ` +
+    fill(this.range, `Blocks ${number(this.start + 1)} to ${number(this.start + stretch.length)} ` +
       `of ${number(this.blocks.length)}, in flow order`);
     this.select(this.place);
     this.resize();
@@ -127,7 +127,7 @@ class GraphPane {
 
   describe({label, lines, successors}) {
     const follow = index => () => {
-      this.select(this.order.indexOf(index));
+      this.select(this.order.findIndex(each => each.index === index));
       this.scroller.focus();
     };
     const targets = [...new Set(successors)].filter(index => this.blocks[index]).map(index =>
@@ -181,7 +181,7 @@ function graphView({file}) {
   const code = codeOf(file);
   if (!code) return codeLeftOut();
   const pairs = pairFunctions(code);
-  if (!pairs.length) return card("Graph", nothing("There is no function to draw."));
+  if (!pairs.length) return card("Graph", nothing("pinhole has no graph of this program."));
 
   const look = {zoom: 1, showsCode: false}, holder = html("div", {class: "panes graph"});
   let panes = [];
@@ -224,7 +224,8 @@ function graphView({file}) {
           look.showsCode = isOn;
           for (const pane of panes) pane.draw();
         }),
-        legend(["entry", "entry"], ["exit", "exit"], ["back", "back edge"])),
+        legend(["entry", "entry"], ["exit", "exit"], ["unreached", "no path to it"],
+          ["back", "back edge"])),
       holder),
   ];
 }

@@ -7,26 +7,38 @@
 
 const LAYER_GAP = 34, NODE_GAP = 14, MARGIN = 24, SWEEPS = 6;
 
-// The blocks' indices in reverse postorder, with those that cannot be reached last.
-function flowOrder(blocks) {
-  const seen = new Set([0]), postorder = [];
-  const visit = index => ({index, waiting: blocks[index].successors.slice()});
-  for (const stack = blocks.length ? [visit(0)] : []; stack.length;) {
+// The blocks that can be reached from the roots and are not `seen` yet.
+function reversePostorder(blocks, roots, seen) {
+  const postorder = [], stack = [{waiting: roots.slice().reverse()}];
+  while (stack.length) {
     const next = stack[stack.length - 1].waiting.pop();
     if (next === undefined) {
       postorder.push(stack.pop().index);
     } else if (!seen.has(next) && blocks[next]) {
       seen.add(next);
-      stack.push(visit(next));
+      stack.push({index: next, waiting: blocks[next].successors.slice()});
     }
   }
-  return postorder.reverse().concat([...blocks.keys()].filter(index => !seen.has(index)));
+  return postorder.reverse().slice(1);
+}
+
+// Each block as {index, isReached}, with those that no path from the entry reaches last.
+function flowOrder(blocks) {
+  const seen = new Set();
+  return [[0], [...blocks.keys()]].flatMap((roots, i) =>
+    reversePostorder(blocks, roots, seen).map(index => ({index, isReached: i === 0})));
 }
 
 function makeLayers(nodes, edges) {
   for (const node of nodes) Object.assign(node, {layer: 0, above: [], below: []});
-  for (const {from, to, goesBack} of edges)
-    if (!goesBack) to.layer = Math.max(to.layer, from.layer + 1);
+  const forward = edges.filter(edge => !edge.goesBack);
+  for (const {from, to} of forward) to.layer = Math.max(to.layer, from.layer + 1);
+  // A block that is not reached sinks until it is just above one that it leads to.
+  const floors = new Map();
+  for (const {from, to} of forward.reverse().filter(edge => !edge.from.isReached)) {
+    floors.set(from, Math.min(floors.get(from) || Infinity, to.layer));
+    from.layer = floors.get(from) - 1;
+  }
   const layers = [];
   for (const node of nodes) (layers[node.layer] = layers[node.layer] || []).push(node);
   return layers;
@@ -137,9 +149,11 @@ function pathOf({from, to, links}) {
   }).join("");
 }
 
-// Nodes are {index, width, height, successors}, in flow order. Each gets the `x` of its middle and
-// the `y` of its top. Successors that are not among the nodes get no edge.
-function layOut(nodes) {
+// Nodes are {index, isReached, width, height, successors}, in flow order. Each gets the `x` of its
+// middle and the `y` of its top. Successors that are not among the nodes get no edge.
+function layOut(inFlowOrder) {
+  // In this order, only an edge that closes a cycle goes back.
+  const nodes = [false, true].flatMap(is => inFlowOrder.filter(node => node.isReached === is));
   const places = new Map(nodes.map((node, place) => [node.index, place]));
   const edges = nodes.flatMap((from, place) =>
     [...new Set(from.successors)].filter(index => places.has(index)).map(index =>

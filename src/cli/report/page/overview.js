@@ -1,6 +1,6 @@
 // Sizes and costs before and after, for one file or a batch.
 /* global html, number, counted, sum, card, notice, nothing, bar, barChart, legend, change, table,
-   report, link, usesIn, figuresIn, codeOf, mnemonicOf, proofChart */
+   report, link, usesIn, figuresIn, codeOf, mnemonicOf, commonest, proofChart */
 /* exported overviewView */
 
 const CHART_ROWS = 10;
@@ -59,8 +59,9 @@ function mixCard(file) {
 
 function rewritesCard(files, file) {
   const uses = usesIn(files, "fired"), missed = sum(files, each => each.missed);
-  const rows = uses.slice(0, CHART_ROWS).map(({rewriter, count}) =>
-    ({label: link({file, view: "rewrites", find: rewriter.name}, rewriter.name), values: [count]}));
+  // Several targets may each have a pass with one name.
+  const rows = commonest(uses.map(use => [use.rewriter.name, use.count]), CHART_ROWS).map(
+    ([find, count]) => ({label: link({file, view: "rewrites", find}, find), values: [count]}));
   return card("Commonest rewrites",
     rows.length ? barChart(rows, ["after"]) : nothing("Nothing was rewritten."),
     html("p", {class: "footnote"},
@@ -150,19 +151,23 @@ function failuresCard(failed, total) {
       'For the rest, filter the table below by "failed".'));
 }
 
+function targetTotals(target, files) {
+  const own = files.filter(file => file.target === target);
+  return html("section", {},
+    html("h2", {class: "group"}, target, html("span", {}, counted(own.length, "file"))),
+    tiles(figuresIn(own)));
+}
+
 function batchOverview(files) {
   const done = files.filter(file => file.ok), failed = files.filter(file => !file.ok);
+  const targets = [...new Set(done.map(file => file.target))];
   const unlisted = done.filter(file => !document.getElementById(`code-${file.index}`)).length;
   return [
     failed.length > 0 && failuresCard(failed, files.length),
-    [...new Set(done.map(file => file.target))].map(target => {
-      const own = done.filter(file => file.target === target);
-      return [
-        html("h2", {class: "group"}, target, html("span", {}, counted(own.length, "file"))),
-        tiles(figuresIn(own)),
-      ];
-    }),
-    done.length > 0 && html("div", {class: "columns"}, spreadCard(done), rewritesCard(done, null)),
+    done.length > 0 && [
+      html("div", {class: "columns"}, targets.map(target => targetTotals(target, done))),
+      html("div", {class: "columns"}, spreadCard(done), rewritesCard(done, null)),
+    ],
     unlisted > 0 && notice(`The page has no room for the code of ${counted(unlisted, "file")}. ` +
       "Their figures and rewrites are all counted."),
     filesCard(files),

@@ -1,6 +1,6 @@
 // The rules and passes that fired, and the rewrites that were held back.
 /* global html, number, counted, sum, card, notice, nothing, bar, barChart, legend, table, link,
-   usesIn, missesOf, codeOf */
+   usesIn, commonest, missesOf, codeOf */
 /* exported rewritesView, missedView, proofChart */
 
 const CAUSES_CHARTED = 6;
@@ -105,9 +105,7 @@ function causeOf(miss) {
 }
 
 function causesCard(misses, file) {
-  const counts = new Map();
-  for (const cause of misses.map(causeOf)) counts.set(cause, (counts.get(cause) || 0) + 1);
-  const rows = [...counts].sort((a, b) => b[1] - a[1]).slice(0, CAUSES_CHARTED).map(
+  const rows = commonest(misses.map(miss => [causeOf(miss), 1]), CAUSES_CHARTED).map(
     ([find, count]) => ({label: link({file, view: "missed", find}, find), values: [count]}));
   return card("Commonest reasons", barChart(rows, ["held"]));
 }
