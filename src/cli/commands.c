@@ -17,7 +17,8 @@ static const cli_family families[] = {
     {.family = "teal",
      .run = cli_teal_run,
      .compile = cli_teal_compile,
-     .compare = cli_teal_compare},
+     .compare = cli_teal_compare,
+     .stats = cli_teal_stats},
 #endif
 };
 

@@ -1,8 +1,9 @@
 /* `pinhole compile`: TEAL to bytecode, as it is written. */
 #include "cli/job.h"
 #include "cli/teal/commands.h"
-#include "targets/teal/assemble.h"
-#include "targets/teal/options.h"
+#include "targets/teal/slots/pack.h"
+#include "targets/teal/source_map.h"
+#include "targets/teal/type_check.h"
 
 static void compile(cli_job *job, const ph_request *request, void *user)
 {
@@ -11,7 +12,11 @@ static void compile(cli_job *job, const ph_request *request, void *user)
     if (options.templates.policy == TEAL_KEEP_TEMPLATES)
         options.templates.policy = TEAL_REFUSE_TEMPLATES;
     teal_program *program = teal_load(&job->context, job->bytes, &options);
-    cli_write_output(job, teal_assemble(program).bytecode);
+    teal_check_types(program);
+    teal_pack_slots(program);
+    teal_assembly assembly = teal_assemble(program);
+    teal_attach_source_map(program, &options, request, &assembly, &assembly, NULL);
+    cli_write_output(job, assembly.bytecode);
 }
 
 void cli_teal_compile(cli *c)

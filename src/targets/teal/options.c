@@ -7,9 +7,10 @@ const char teal_options_help[] =
     "                      list such as 1,5-7. An application keeps all unless it is told\n"
     "  --mode=MODE         application or signature, if the opcodes do not show which\n"
     "  -D TMPL_X=VALUE     fill a template\n"
-    "  --template-defaults fill the other templates with 0 or the empty string\n"
-    "  --template-prefix=P names that start with P are templates too\n"
-    "  --source-map FILE   opt, compile: map new lines and program counters to old, as JSON\n"
+    "  --template-defaults  fill the other templates with 0 or the empty string\n"
+    "  --template-prefix=P  names that start with P are templates too\n"
+    "  --source-map[=FILE]  opt, compile: map new lines and program counters to old, as JSON in\n"
+    "                      FILE or OUTPUT.map\n"
     "  --scenario FILE     run: the group and the ledger, as JSON\n"
     "  --scenarios=N       compare: how many to try\n"
     "  --seed=N            compare: try other scenarios\n"
@@ -44,6 +45,19 @@ static bool take_value(parser *p, const char *name)
     if (!*p->value)
         ph_fail(p->context, PH_NO_POSITION, "%s needs a value", name);
     return true;
+}
+
+/* The next word is its value unless that is an option or a program. */
+static bool take_optional_file(parser *p, const char *name)
+{
+    bool has_value = p->count > 1 && p->words[1][0] != '-' && !ph_target_of(p->words[1]);
+    return (!has_value && take_switch(p, name)) || take_value(p, name);
+}
+
+static void ask_for_source_map(const parser *p, teal_options *options)
+{
+    options->wants_source_map = true;
+    options->source_map_path = p->value;
 }
 
 static _Noreturn void refuse_value(const parser *p, const char *expected)
@@ -98,8 +112,8 @@ static uint32_t parse_option(ph_context *context, teal_options *options, const c
         options->templates.policy = TEAL_DEFAULT_TEMPLATES;
     else if (take_value(&p, "--template-prefix"))
         PH_PUSH(context, options->templates.prefixes, p.value);
-    else if (take_value(&p, "--source-map"))
-        options->source_map_path = p.value;
+    else if (take_optional_file(&p, "--source-map"))
+        ask_for_source_map(&p, options);
     else if (take_value(&p, "--scenario"))
         options->scenario_path = p.value;
     else if (take_value(&p, "--scenarios"))

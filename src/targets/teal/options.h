@@ -10,6 +10,8 @@ typedef struct {
     teal_mode mode;
     teal_slot_set kept_slots;
     bool states_kept_slots;
+    bool wants_source_map;
+    /* The first is null for the output's path with .map added. */
     const char *source_map_path, *scenario_path;
 
     /* For `compare`. */

@@ -57,7 +57,8 @@ typedef struct {
         const teal_constant *constant;
         const teal_constant *const *constants;
     };
-    /* How the source named `constant`, if a literal would say less: `NoOp`, `method "f()void"`. */
+    /* How the source named `constant`, if a literal would say less: `NoOp`, `method "f()void"`.
+     * Also the name that a slot had before it got a number. */
     const char *spelling;
     const teal_comment *comment; /* may be null */
 } teal_instruction;

@@ -210,6 +210,18 @@ static void write_opening(writer *w)
         write_kept_slots(w);
 }
 
+void teal_append_instruction(const teal_program *program, ph_text *text,
+                             const teal_instruction *instruction)
+{
+    writer w = {.program = program,
+                .context = program->context,
+                .text = *text,
+                .labels = program->labels.items,
+                .slots = program->slot_names.items};
+    write_operation(&w, instruction);
+    *text = w.text;
+}
+
 teal_source teal_write(const teal_program *program)
 {
     writer w = {.program = program, .context = program->context, .line = 1};

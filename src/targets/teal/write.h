@@ -13,6 +13,10 @@ typedef struct {
 
 teal_source teal_write(const teal_program *program);
 
+/* Without comments or a line's end. Its labels and slots must have names. */
+void teal_append_instruction(const teal_program *program, ph_text *text,
+                             const teal_instruction *instruction);
+
 /* A template's name, or a literal. */
 void teal_append_constant(ph_context *context, ph_text *text, const teal_constant *constant);
 

@@ -1,0 +1,223 @@
+/* Two slots clash if one is stored to while the other is needed. Each in turn takes the first
+ * number that none of those it clashes with has taken. */
+#include "targets/teal/slots/pack.h"
+
+#include "targets/teal/slots/flow.h"
+
+typedef struct {
+    teal_program *program;
+    teal_slot_flow flow;
+    /* Numbers that are never given out, and those that are only if nothing else is free. */
+    teal_slot_set reserved, doubtful;
+    /* The first `loads` or `stores`, if any. */
+    const teal_instruction *indirect;
+
+    /* By load or store: the first of those that must have the same number, or NO_OWNER. */
+    uint32_t *owners;
+    /* By instruction: the number that it has been given, and the numbers needed after it. */
+    teal_slot *numbers;
+    teal_slot_set *needed_after;
+    /* By routine: the numbers that it stores to, and those needed after calls to it. */
+    teal_slot_set *stored_by, *needed_across;
+} packer;
+
+#define NO_OWNER UINT32_MAX
+#define NO_NUMBER UINT32_MAX
+
+static bool is_access(const teal_instruction *instruction)
+{
+    return instruction->op == TEAL_LOAD || instruction->op == TEAL_STORE;
+}
+
+bool teal_uses_named_slots(const teal_program *program)
+{
+    for (uint32_t i = 0; i < program->code.count; i++) {
+        if (is_access(&program->code.items[i]) && program->code.items[i].slot >= TEAL_SLOT_COUNT)
+            return true;
+    }
+    return false;
+}
+
+static void include(teal_slot_set *set, const teal_slot_set *more)
+{
+    for (size_t i = 0; i < PH_COUNT_OF(set->bits); i++)
+        set->bits[i] |= more->bits[i];
+}
+
+/* To keep all is to keep all that the program uses. */
+static void find_owners(packer *p, bool moves_numbered)
+{
+    const teal_program *program = p->program;
+    uint32_t *firsts =
+        PH_NEW_ARRAY(program->arena, uint32_t, TEAL_SLOT_COUNT + program->slot_names.count);
+    p->reserved =
+        teal_slot_set_is_full(&program->kept_slots) ? (teal_slot_set){0} : program->kept_slots;
+    for (uint32_t i = 0; i < program->code.count; i++) {
+        const teal_instruction *instruction = &program->code.items[i];
+        p->owners[i] = NO_OWNER;
+        if (!is_access(instruction))
+            continue;
+        teal_slot slot = instruction->slot;
+        if (slot < TEAL_SLOT_COUNT &&
+            (!moves_numbered || teal_slot_set_has(&program->kept_slots, slot))) {
+            teal_slot_set_add(&p->reserved, slot);
+            continue;
+        }
+        if (!firsts[slot])
+            firsts[slot] = i + 1;
+        p->owners[i] = firsts[slot] - 1;
+    }
+}
+
+static teal_lists list_accesses(const packer *p)
+{
+    teal_lists accesses = teal_new_lists(p->program, p->program->code.count);
+    for (uint32_t i = p->program->code.count; i-- > 0;) {
+        if (p->owners[i] != NO_OWNER)
+            teal_add_link(p->program->context, &accesses, p->owners[i], i);
+    }
+    return accesses;
+}
+
+/* Uses of one slot between which no value passes need not have one number. */
+static void split_webs(packer *p)
+{
+    teal_lists accesses = list_accesses(p);
+    uint32_t *firsts = PH_RAW_ARRAY(p->program->arena, uint32_t, p->program->code.count + 1);
+    for (uint32_t owner = 0; owner < p->program->code.count; owner++) {
+        teal_follow_slot(&p->flow, &accesses, owner);
+        TEAL_EACH_LINK (access, accesses, owner)
+            firsts[teal_root_of(p->flow.webs, access->item)] = NO_OWNER;
+        TEAL_EACH_LINK (access, accesses, owner) {
+            uint32_t *first = &firsts[teal_root_of(p->flow.webs, access->item)];
+            p->owners[access->item] = *first = *first == NO_OWNER ? access->item : *first;
+        }
+    }
+}
+
+static teal_slot_set find_clashes(const packer *p, const teal_lists *accesses, uint32_t owner)
+{
+    const teal_instruction *code = p->program->code.items;
+    teal_slot_set taken = p->reserved;
+    for (uint32_t i = 0; i < p->flow.needed_after.count; i++) {
+        uint32_t at = p->flow.needed_after.items[i];
+        if (code[at].op == TEAL_CALLSUB)
+            include(&taken, &p->stored_by[teal_callee_of(&p->flow, &code[at])]);
+        else if (code[at].op == TEAL_STORE && p->numbers[at] != NO_NUMBER)
+            teal_slot_set_add(&taken, p->numbers[at]);
+    }
+    for (uint32_t i = 0; i < p->flow.storing_routines.count; i++)
+        include(&taken, &p->needed_across[p->flow.storing_routines.items[i]]);
+    TEAL_EACH_LINK (access, *accesses, owner) {
+        if (code[access->item].op == TEAL_STORE)
+            include(&taken, &p->needed_after[access->item]);
+    }
+    return taken;
+}
+
+/* Arrays in scratch space tend to start low, so a program with `loads` gets the highest. */
+static teal_slot first_free(const packer *p, const teal_slot_set *taken)
+{
+    for (teal_slot i = 0; i < TEAL_SLOT_COUNT; i++) {
+        teal_slot number = p->indirect ? TEAL_SLOT_COUNT - 1 - i : i;
+        if (!teal_slot_set_has(taken, number))
+            return number;
+    }
+    return NO_NUMBER;
+}
+
+static void give_number(packer *p, const teal_lists *accesses, uint32_t owner, teal_slot number)
+{
+    for (uint32_t i = 0; i < p->flow.needed_after.count; i++) {
+        uint32_t at = p->flow.needed_after.items[i];
+        uint32_t callee = teal_callee_of(&p->flow, &p->program->code.items[at]);
+        teal_slot_set_add(
+            callee == TEAL_NO_ROUTINE ? &p->needed_after[at] : &p->needed_across[callee], number);
+    }
+    for (uint32_t i = 0; i < p->flow.storing_routines.count; i++)
+        teal_slot_set_add(&p->stored_by[p->flow.storing_routines.items[i]], number);
+    TEAL_EACH_LINK (access, *accesses, owner)
+        p->numbers[access->item] = number;
+}
+
+/* Returns the owner for which no number is left, or NO_OWNER. */
+static uint32_t give_numbers(packer *p)
+{
+    ph_arena *arena = p->program->arena;
+    uint32_t count = p->program->code.count;
+    teal_lists accesses = list_accesses(p);
+    p->needed_after = PH_NEW_ARRAY(arena, teal_slot_set, count);
+    p->stored_by = PH_NEW_ARRAY(arena, teal_slot_set, count);
+    p->needed_across = PH_NEW_ARRAY(arena, teal_slot_set, count);
+    memset(p->numbers, 0xff, count * sizeof *p->numbers);
+    for (uint32_t owner = 0; owner < count; owner++) {
+        if (p->owners[owner] != owner)
+            continue;
+        teal_follow_slot(&p->flow, &accesses, owner);
+        teal_slot_set taken = find_clashes(p, &accesses, owner), avoided = taken;
+        include(&avoided, &p->doubtful);
+        teal_slot number = first_free(p, teal_slot_set_is_full(&avoided) ? &taken : &avoided);
+        if (number == NO_NUMBER)
+            return owner;
+        give_number(p, &accesses, owner, number);
+    }
+    return NO_OWNER;
+}
+
+/* With `loads` or `stores`, any small constant may be a slot's address. */
+static void find_indirect_access(packer *p)
+{
+    const teal_program *program = p->program;
+    for (uint32_t i = program->code.count; i-- > 0;) {
+        if (program->code.items[i].op == TEAL_LOADS || program->code.items[i].op == TEAL_STORES)
+            p->indirect = &program->code.items[i];
+    }
+    for (uint32_t i = 0; p->indirect && i < program->constants.count; i++) {
+        const teal_constant *constant = program->constants.items[i];
+        if (constant->type == TEAL_UINT && constant->number < TEAL_SLOT_COUNT)
+            teal_slot_set_add(&p->doubtful, (teal_slot)constant->number);
+    }
+}
+
+static void renumber(const packer *p)
+{
+    teal_program *program = p->program;
+    teal_slot lowest = TEAL_SLOT_COUNT;
+    for (uint32_t i = 0; i < program->code.count; i++) {
+        teal_instruction *instruction = &program->code.items[i];
+        if (p->owners[i] == NO_OWNER)
+            continue;
+        if (instruction->slot >= TEAL_SLOT_COUNT)
+            instruction->spelling = program->slot_names.items[instruction->slot - TEAL_SLOT_COUNT];
+        instruction->slot = p->numbers[i];
+        lowest = p->numbers[i] < lowest ? p->numbers[i] : lowest;
+    }
+    if (p->indirect)
+        ph_warn(program->context, p->indirect->origin,
+                "named slots now have numbers from %u up, which '%s' must not reach; name the "
+                "slots that it may reach in --keep-slots",
+                lowest, teal_opcodes[p->indirect->op].name);
+}
+
+void teal_pack_slots(teal_program *program)
+{
+    if (!teal_uses_named_slots(program))
+        return;
+    packer p = {.program = program, .flow = teal_new_slot_flow(program)};
+    p.owners = PH_RAW_ARRAY(program->arena, uint32_t, program->code.count);
+    p.numbers = PH_RAW_ARRAY(program->arena, teal_slot, program->code.count);
+    find_indirect_access(&p);
+    find_owners(&p, false);
+    uint32_t homeless = give_numbers(&p);
+    if (homeless != NO_OWNER) {
+        find_owners(&p, !p.indirect);
+        split_webs(&p);
+        homeless = give_numbers(&p);
+    }
+    if (homeless != NO_OWNER)
+        ph_fail(
+            program->context, program->code.items[homeless].origin,
+            "no slot is free for this value: all %d are kept, or hold values that are live with it",
+            TEAL_SLOT_COUNT);
+    renumber(&p);
+}

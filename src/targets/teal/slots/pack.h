@@ -1,0 +1,13 @@
+/* Gives numbers to named slots. */
+#ifndef PH_TARGETS_TEAL_SLOTS_PACK_H
+#define PH_TARGETS_TEAL_SLOTS_PACK_H
+
+#include "targets/teal/program.h"
+
+bool teal_uses_named_slots(const teal_program *program);
+
+/* Slots whose values are never needed at the same time share a number. Kept slots keep theirs, and
+ * so do other numbered slots if there is room. Fails if there is none. */
+void teal_pack_slots(teal_program *program);
+
+#endif
