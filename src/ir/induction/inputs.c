@@ -3,7 +3,7 @@
 #include "ir/induction/parts.h"
 #include "ir/known_bits.h"
 
-enum { DEEPEST_INPUT = 12, MOST_DOMINATORS = 16 };
+enum { DEEPEST_INPUT = 12, DEEPEST_UNDOING = 6, MOST_DOMINATORS = 16 };
 
 typedef struct {
     uint64_t least, most;
@@ -88,32 +88,58 @@ static bool is_at_hand(const ph_nest *nest, const ph_value *value)
     return false;
 }
 
-/* Whether the low half of `holder` is that of `wanted` plus a constant. */
-static bool holds_low_half(const ph_value *holder, const ph_value *wanted, uint32_t *offset)
+static bool keeps_low_half(const ph_value *value)
 {
-    *offset = 0;
-    for (unsigned depth = 0; holder != wanted; holder = holder->operands[0]) {
-        bool adds = holder->op == PH_OP_ADD && holder->operands[1]->op == PH_OP_CONSTANT;
-        bool converts =
-            holder->op == PH_OP_SEXT || holder->op == PH_OP_ZEXT || holder->op == PH_OP_TRUNC;
-        if (!(adds || converts) || holder->operands[0]->type->width < PH_NARROW_BITS ||
-            ++depth > DEEPEST_INPUT)
-            return false;
-        if (adds)
-            *offset += (uint32_t)holder->operands[1]->lanes[0];
-    }
-    return true;
+    return (value->op == PH_OP_SEXT || value->op == PH_OP_ZEXT || value->op == PH_OP_TRUNC) &&
+           value->operands[0]->type->width >= PH_NARROW_BITS;
 }
 
+/* Null unless the value is a constant or is at hand, but for conversions. */
+static const ph_polynomial *plain_low_half(ph_nest *nest, ph_value *value)
+{
+    for (unsigned n = 0; n < DEEPEST_UNDOING && !is_at_hand(nest, value) && keeps_low_half(value); n++)
+        value = value->operands[0];
+    if (value->op == PH_OP_CONSTANT)
+        return ph_poly_term(nest->arena, ph_sign_extend(value->lanes[0] & UINT32_MAX, 32), 0);
+    return is_at_hand(nest, value) ? as_input(nest, value).polynomial : NULL;
+}
+
+/* Undoes the additions and subtractions by which `value` came from `wanted`. In their low halves,
+ * sign * wanted = value + the result. */
+static const ph_polynomial *undo(ph_nest *nest, ph_value *value, const ph_value *wanted, int *sign, unsigned depth)
+{
+    if (value == wanted) {
+        *sign = 1;
+        return ph_poly_term(nest->arena, 0, 0);
+    }
+    if (keeps_low_half(value))
+ return depth ? undo(nest, value->operands[0], wanted, sign, depth - 1) : NULL;
+    for (int side = 0; side < 2 && depth && (value->op == PH_OP_ADD || value->op == PH_OP_SUB); side++) {
+        const ph_polynomial *inner = undo(nest, value->operands[side], wanted, sign, depth - 1);
+        const ph_polynomial *other = inner ? plain_low_half(nest, value->operands[!side]) : NULL;
+        if (!other)
+            continue;
+        if (value->op == PH_OP_ADD || side == 0)
+            return ph_poly_add(nest->arena, inner, value->op == PH_OP_ADD ? -1 : 1, other);
+        *sign = -*sign;
+        return ph_poly_scale(nest->arena, ph_poly_add(nest->arena, inner, 1, other), -1);
+    }
+    return NULL;
+}
+
+/* A value that is gone may be got back from one that was made of it. It is the one to be tested,
+ * since a difference such as `to - from` is often negative. */
 static ph_form from_holder(ph_nest *nest, const ph_value *value)
 {
     for (uint32_t i = 0; i < nest->at_hand_count; i++) {
-        uint32_t offset = 0;
-        if (!holds_low_half(nest->at_hand[i], value, &offset))
+        int sign = 1;
+        const ph_polynomial *rest = undo(nest, nest->at_hand[i], value, &sign, DEEPEST_UNDOING);
+        if (!rest)
             continue;
-        const ph_polynomial *holder = as_input(nest, nest->at_hand[i]).polynomial;
-        return (ph_form){ph_poly_offset(nest->arena, holder, -ph_sign_extend(offset, 32)), NULL,
-                         nest->never};
+        const ph_polynomial *low = ph_poly_scale(nest->arena, ph_poly_add(nest->arena, rest, 1, as_input(nest, nest->at_hand[i]).polynomial), sign);
+        if (sign < 0 || !ph_poly_is_constant(rest))
+            low = ph_quotient_of(nest, low, 1);
+        return (ph_form){low, NULL, nest->never};
     }
     return (ph_form){0};
 }

@@ -60,6 +60,10 @@ const ph_polynomial *ph_expand_phis(const ph_nest *nest, const ph_polynomial *po
 /* The loop's own phis must be solved. Those of the loops around it need not be. */
 ph_trips ph_read_trips(ph_nest *nest, const ph_loop *loop);
 
+/* A variable for `dividend` / `divisor`, which a test can then find to be small and whole. Null
+ * unless the one is made of inputs and the other is a small power of two. */
+const ph_polynomial *ph_quotient_of(ph_nest *nest, const ph_polynomial *dividend, int64_t divisor);
+
 /* What one outcome of a comparison says: that `polynomial` is not zero, or not negative. */
 typedef struct {
     const ph_polynomial *polynomial;

@@ -40,8 +40,7 @@ static bool is_made_of_inputs(const ph_nest *nest, const ph_polynomial *polynomi
            !ph_has_kind(nest, polynomial, PH_VARIABLE_QUOTIENT);
 }
 
-/* A new variable for `dividend` / `divisor`, which a test can then find to be small and whole. */
-static const ph_polynomial *quotient_of(ph_nest *nest, const ph_polynomial *dividend,
+const ph_polynomial *ph_quotient_of(ph_nest *nest, const ph_polynomial *dividend,
                                         int64_t divisor)
 {
     if (!dividend || !is_made_of_inputs(nest, dividend) || divisor & (divisor - 1) ||
@@ -66,7 +65,7 @@ static const ph_polynomial *steps_in(ph_nest *nest, const ph_polynomial *span, i
 {
     int64_t steps = ph_poly_constant(span) / step;
     const ph_polynomial *rest = ph_poly_offset(nest->arena, span, -steps * step);
-    return ph_poly_offset(nest->arena, quotient_of(nest, rest, step), steps);
+    return ph_poly_offset(nest->arena, ph_quotient_of(nest, rest, step), steps);
 }
 
 static bool is_sign_extended(const ph_value *value)
