@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "cli/riscv/cc.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -13,6 +14,7 @@ static const char usage[] =
     "       pinhole compile INPUT -o OUTPUT           Whitespace and ETA to LLVM IR (.ll) or an\n"
     "                                                 executable; TEAL to bytecode\n"
     "       pinhole compare A.teal B.teal             look for a difference in behaviour\n"
+    "       pinhole cc [OPTION]... COMPILER ARG...    compile for RISC-V, optimizing on the way\n"
     "       pinhole stats [--top=N] INPUT...          count what is left after optimizing\n"
     "       pinhole bisect --test CMD INPUT           name the rewrite that makes CMD fail;\n"
     "                                                 {} in CMD stands for the optimized file\n"
@@ -108,6 +110,13 @@ static void run(void *argument)
 {
     invocation *call = argument;
     cli *c = &call->state;
+#ifdef PH_WITH_RISCV
+    /* What follows is the compiler's, so it is not expanded here. */
+    if (call->arguments[0] && strcmp(call->arguments[0], "cc") == 0) {
+        cli_launch_compiler(c, call->arguments + 1);
+        return;
+    }
+#endif
     ph_strings words = {0};
     for (char **at = call->arguments; *at; at++)
         ph_expand_argument(&c->context, &c->settings, &words, *at);

@@ -97,7 +97,8 @@ static bool keeps_low_half(const ph_value *value)
 /* Null unless the value is a constant or is at hand, but for conversions. */
 static const ph_polynomial *plain_low_half(ph_nest *nest, ph_value *value)
 {
-    for (unsigned n = 0; n < DEEPEST_UNDOING && !is_at_hand(nest, value) && keeps_low_half(value); n++)
+    for (unsigned n = 0; n < DEEPEST_UNDOING && !is_at_hand(nest, value) && keeps_low_half(value);
+         n++)
         value = value->operands[0];
     if (value->op == PH_OP_CONSTANT)
         return ph_poly_term(nest->arena, ph_sign_extend(value->lanes[0] & UINT32_MAX, 32), 0);
@@ -106,15 +107,17 @@ static const ph_polynomial *plain_low_half(ph_nest *nest, ph_value *value)
 
 /* Undoes the additions and subtractions by which `value` came from `wanted`. In their low halves,
  * sign * wanted = value + the result. */
-static const ph_polynomial *undo(ph_nest *nest, ph_value *value, const ph_value *wanted, int *sign, unsigned depth)
+static const ph_polynomial *undo(ph_nest *nest, ph_value *value, const ph_value *wanted, int *sign,
+                                 unsigned depth)
 {
     if (value == wanted) {
         *sign = 1;
         return ph_poly_term(nest->arena, 0, 0);
     }
     if (keeps_low_half(value))
- return depth ? undo(nest, value->operands[0], wanted, sign, depth - 1) : NULL;
-    for (int side = 0; side < 2 && depth && (value->op == PH_OP_ADD || value->op == PH_OP_SUB); side++) {
+        return depth ? undo(nest, value->operands[0], wanted, sign, depth - 1) : NULL;
+    for (int side = 0; side < 2 && depth && (value->op == PH_OP_ADD || value->op == PH_OP_SUB);
+         side++) {
         const ph_polynomial *inner = undo(nest, value->operands[side], wanted, sign, depth - 1);
         const ph_polynomial *other = inner ? plain_low_half(nest, value->operands[!side]) : NULL;
         if (!other)
@@ -136,7 +139,9 @@ static ph_form from_holder(ph_nest *nest, const ph_value *value)
         const ph_polynomial *rest = undo(nest, nest->at_hand[i], value, &sign, DEEPEST_UNDOING);
         if (!rest)
             continue;
-        const ph_polynomial *low = ph_poly_scale(nest->arena, ph_poly_add(nest->arena, rest, 1, as_input(nest, nest->at_hand[i]).polynomial), sign);
+        const ph_polynomial *low = ph_poly_scale(
+            nest->arena,
+            ph_poly_add(nest->arena, rest, 1, as_input(nest, nest->at_hand[i]).polynomial), sign);
         if (sign < 0 || !ph_poly_is_constant(rest))
             low = ph_quotient_of(nest, low, 1);
         return (ph_form){low, NULL, nest->never};

@@ -40,8 +40,7 @@ static bool is_made_of_inputs(const ph_nest *nest, const ph_polynomial *polynomi
            !ph_has_kind(nest, polynomial, PH_VARIABLE_QUOTIENT);
 }
 
-const ph_polynomial *ph_quotient_of(ph_nest *nest, const ph_polynomial *dividend,
-                                        int64_t divisor)
+const ph_polynomial *ph_quotient_of(ph_nest *nest, const ph_polynomial *dividend, int64_t divisor)
 {
     if (!dividend || !is_made_of_inputs(nest, dividend) || divisor & (divisor - 1) ||
         divisor > LARGEST_DIVISOR)

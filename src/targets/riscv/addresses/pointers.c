@@ -68,10 +68,14 @@ static unsigned shift_of_kept_input(rv_plan *plan, const ph_polynomial *polynomi
     if (!polynomial || polynomial->count != 1 || polynomial->terms[0].monomial > PH_MOST_VARIABLES)
         return 0;
     ph_term term = polynomial->terms[0];
-    if (!plan->nest->variables[term.monomial].value || term.coefficient < 2 || !can_scale_by(plan, term.coefficient))
+    if (!plan->nest->variables[term.monomial].value || term.coefficient < 2 ||
+        !can_scale_by(plan, term.coefficient))
         return 0;
-    rv_registers kept = plan->blocks[0].live_in & ~plan->draft->site->lifted.written[plan->draft->root->index];
-    return kept >> rv_register_of(plan, (ph_variable)term.monomial) & 1 ? (unsigned)__builtin_ctzll((uint64_t)term.coefficient) : 0;
+    rv_registers kept =
+        plan->blocks[0].live_in & ~plan->draft->site->lifted.written[plan->draft->root->index];
+    return kept >> rv_register_of(plan, (ph_variable)term.monomial) & 1
+               ? (unsigned)__builtin_ctzll((uint64_t)term.coefficient)
+               : 0;
 }
 
 /* rd = reg + addend, where the addend does not vary in the loop. */
@@ -83,7 +87,11 @@ static rv_instruction add_invariant(rv_plan *plan, rv_register rd, rv_register r
             .op = RV_ADDI, .rd = rd, .rs1 = reg, .immediate = ph_poly_constant(addend)};
     unsigned shift = shift_of_kept_input(plan, addend);
     if (shift)
-        return (rv_instruction){.op = (uint8_t)rv_scaled_add(shift, false), .rd = rd, .rs1 = rv_hold(plan, ph_poly_term(plan->arena, 1, addend->terms[0].monomial), loop), .rs2 = reg};
+        return (rv_instruction){
+            .op = (uint8_t)rv_scaled_add(shift, false),
+            .rd = rd,
+            .rs1 = rv_hold(plan, ph_poly_term(plan->arena, 1, addend->terms[0].monomial), loop),
+            .rs2 = reg};
     const ph_polynomial *negated = ph_poly_scale(plan->arena, addend, -1);
     bool is_negative = addend != NULL;
     for (uint32_t i = 0; is_negative && i < addend->count; i++)
@@ -104,10 +112,13 @@ static unsigned price_of_rest(rv_plan *plan, const ph_polynomial *rest, const ph
 {
     if (is_immediate(rest))
         return NEEDS_NO_REGISTER;
-    if (find_held(plan, rest, loop) || find_held(plan, ph_poly_scale(plan->arena, rest, -1), loop) || shift_of_kept_input(plan, rest))
+    if (find_held(plan, rest, loop) ||
+        find_held(plan, ph_poly_scale(plan->arena, rest, -1), loop) ||
+        shift_of_kept_input(plan, rest))
         return IS_IN_A_REGISTER;
     const ph_loop *varying = ph_varies_in(plan->nest, rest);
-    return NEEDS_A_REGISTER + rest->count + (varying ? (varying->depth - plan->draft->root->depth + 1) * PH_MOST_TERMS : 0);
+    return NEEDS_A_REGISTER + rest->count +
+           (varying ? (varying->depth - plan->draft->root->depth + 1) * PH_MOST_TERMS : 0);
 }
 
 /* scale * pointer + rest */
@@ -118,13 +129,18 @@ typedef struct {
     unsigned price;
 } derivation;
 
-static derivation best_derivation(rv_plan *plan, const ph_polynomial *polynomial, const ph_loop *loop, bool has_stepped)
+static derivation best_derivation(rv_plan *plan, const ph_polynomial *polynomial,
+                                  const ph_loop *loop, bool has_stepped)
 {
-    const ph_polynomial *step = ph_poly_split(plan->arena, polynomial, ph_counter_of(plan->nest, loop)).slope;
+    const ph_polynomial *step =
+        ph_poly_split(plan->arena, polynomial, ph_counter_of(plan->nest, loop)).slope;
     derivation best = {.price = UINT_MAX};
     for (const rv_pointer *at = rv_plan_loop_of(plan, loop)->pointers; at; at = at->next) {
         int64_t scale = ph_poly_ratio(step, at->line.slope);
-        const ph_polynomial *rest = can_scale_by(plan, scale) ? ph_poly_add(plan->arena, polynomial, -scale, rv_pointer_value(plan, at, has_stepped)) : NULL;
+        const ph_polynomial *rest = can_scale_by(plan, scale)
+                                        ? ph_poly_add(plan->arena, polynomial, -scale,
+                                                      rv_pointer_value(plan, at, has_stepped))
+                                        : NULL;
         unsigned price = rest ? price_of_rest(plan, rest, loop) : UINT_MAX;
         if (price < best.price)
             best = (derivation){at, scale, rest, price};
@@ -132,20 +148,26 @@ static derivation best_derivation(rv_plan *plan, const ph_polynomial *polynomial
     return best;
 }
 
-rv_instruction rv_derive(rv_plan *plan, rv_register rd, const ph_polynomial *polynomial, const ph_loop *stepped)
+rv_instruction rv_derive(rv_plan *plan, rv_register rd, const ph_polynomial *polynomial,
+                         const ph_loop *stepped)
 {
     const ph_loop *loop = ph_varies_in(plan->nest, polynomial);
     derivation d = best_derivation(plan, polynomial, loop, loop == stepped);
     if (!d.pointer) {
         d = (derivation){rv_add_pointer(plan, loop, polynomial), 1, NULL, 0};
-        d.rest = ph_poly_add(plan->arena, polynomial, -1, rv_pointer_value(plan, d.pointer, loop == stepped));
+        d.rest = ph_poly_add(plan->arena, polynomial, -1,
+                             rv_pointer_value(plan, d.pointer, loop == stepped));
     }
     if (d.scale == 1)
         return add_invariant(plan, rd, d.pointer->reg, d.rest, loop);
     rv_register rest = rv_hold(plan, d.rest, loop);
     if (d.scale == -1)
         return (rv_instruction){.op = RV_SUB, .rd = rd, .rs1 = rest, .rs2 = d.pointer->reg};
-    return (rv_instruction){.op = (uint8_t)rv_scaled_add((unsigned)__builtin_ctzll((uint64_t)d.scale), false), .rd = rd, .rs1 = d.pointer->reg, .rs2 = rest};
+    return (rv_instruction){
+        .op = (uint8_t)rv_scaled_add((unsigned)__builtin_ctzll((uint64_t)d.scale), false),
+        .rd = rd,
+        .rs1 = d.pointer->reg,
+        .rs2 = rest};
 }
 
 static rv_register remember(rv_plan *plan, const ph_loop *loop, const ph_polynomial *polynomial,
@@ -175,7 +197,8 @@ rv_register rv_hold(rv_plan *plan, const ph_polynomial *polynomial, const ph_loo
         return remember(plan, loop, polynomial, reg);
     }
     /* In the outermost loop a step costs what deriving does, and saves the rest's register. */
-    if (varying == plan->draft->root && best_derivation(plan, polynomial, varying, false).price >= NEEDS_A_REGISTER)
+    if (varying == plan->draft->root &&
+        best_derivation(plan, polynomial, varying, false).price >= NEEDS_A_REGISTER)
         rv_add_pointer(plan, varying, polynomial);
     rv_instruction derived = rv_derive(plan, RV_ZERO, polynomial, NULL);
     if (derived.op == RV_ADDI && derived.immediate == 0)

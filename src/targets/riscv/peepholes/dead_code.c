@@ -14,6 +14,13 @@ bool rv_may_be_read(const rv_peepholes *work, uint32_t n, uint32_t i, rv_registe
     return work->live_out[n] >> reg & 1;
 }
 
+/* Compilers clear a register on purpose after it has held a stack canary or a secret. */
+static bool is_wipe(const rv_instruction *instruction)
+{
+    return instruction->op == RV_LI && instruction->immediate == 0 &&
+           !(instruction->flags & RV_IS_CHANGED);
+}
+
 bool rv_remove_dead_code(const rv_peepholes *work)
 {
     const rv_flow *flow = &work->flow;
@@ -22,7 +29,7 @@ bool rv_remove_dead_code(const rv_peepholes *work)
         rv_registers live = work->live_out[n];
         for (uint32_t i = flow->blocks[n].end; i-- > flow->blocks[n].first;) {
             rv_instruction *instruction = &flow->code[i];
-            if (rv_is_needed(instruction, live)) {
+            if (rv_is_needed(instruction, live) || is_wipe(instruction)) {
                 live = rv_live_before(instruction, live, flow->reserved);
             } else if (rv_permit(work->optimizer, RV_PASS_DEAD_CODE, instruction->start)) {
                 rv_delete(instruction);
