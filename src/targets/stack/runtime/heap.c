@@ -14,12 +14,14 @@ static uint64_t hash_big(mpz_srcptr number)
     return hash;
 }
 
-/* The cell's entry, or the free one that it would take. */
+/* The cell's entry, or the free one that it would take. The top bits of one product spread evenly
+ * spaced addresses with hardly a collision, and a second hash as the stride saves the rest. */
 static inline sm_far_cell *find(const sm_heap *heap, sm_value address)
 {
     bool is_small = sm_is_small(address);
     uint64_t hash = ph_hash(0, is_small ? (uint64_t)address : hash_big(sm_big_of(address)->number));
-    for (uint64_t i = ph_hash(0, hash);; i++) {
+    unsigned shift = (unsigned)__builtin_clzll(heap->far_capacity - 1);
+    for (uint64_t i = hash >> shift;; i += ph_hash(0, hash) | 1) {
         sm_far_cell *cell = &heap->far[i & (heap->far_capacity - 1)];
         if (cell->address == address || !cell->address ||
             (!is_small && sm_compare_slowly(cell->address, address) == 0))

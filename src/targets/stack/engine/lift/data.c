@@ -134,6 +134,22 @@ static void lift_arithmetic(sm_lifter *lifter, sm_path *path, sm_term *a, sm_ter
         sm_push_term(path, second);
 }
 
+/* A few ASCII characters are quicker to write one by one. */
+static void lift_text(sm_lifter *lifter, sm_path *path, const uint8_t *text, uint32_t length)
+{
+    enum { LONGEST_SPELT_OUT = 4, LAST_ASCII = 0x7F };
+    uint32_t plain = 0;
+    while (plain < length && plain < LONGEST_SPELT_OUT && text[plain] <= LAST_ASCII)
+        plain++;
+    if (plain < length) {
+        sm_emit_service(lifter, path, SM_SERVE_WRITE_TEXT, NULL, NULL);
+        return;
+    }
+    for (uint32_t i = 0; i < length; i++)
+        sm_emit_service(lifter, path, SM_SERVE_WRITE_CHARACTER,
+                        sm_number_term(lifter->region, text[i]), NULL);
+}
+
 /* Returns what the instruction pushes, if anything. */
 static sm_term *lift_simple(sm_lifter *lifter, sm_path *path, sm_term *a, sm_term *b)
 {
@@ -149,7 +165,10 @@ static sm_term *lift_simple(sm_lifter *lifter, sm_path *path, sm_term *a, sm_ter
     case SM_WRITE_NUMBER:
         sm_emit_service(lifter, path, SM_SERVE_WRITE_NUMBER, a, NULL);
         return NULL;
-    case SM_WRITE_TEXT: sm_emit_service(lifter, path, SM_SERVE_WRITE_TEXT, NULL, NULL); return NULL;
+    case SM_WRITE_TEXT:
+        lift_text(lifter, path, lifter->program->text.items + instruction->first,
+                  instruction->count);
+        return NULL;
     case SM_READ: {
         sm_term *character = sm_emit_service(lifter, path, SM_SERVE_READ_CHARACTER, NULL, NULL);
         character->is_small = true;
