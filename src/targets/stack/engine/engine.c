@@ -117,11 +117,14 @@ static uint32_t run_region(engine *e, uint32_t index)
     return sm_leave(&e->compiled, &e->compiled.orders.items[last]);
 }
 
-/* Every loop has a mark, which makes the best start. */
+/* A region starts at a mark, as every loop has one, or where the last could be entered. */
 static bool is_ripe(const engine *e, uint32_t index)
 {
-    return e->time_lost >= e->price && e->profile.counts[index] >= e->options.warm_up &&
-           (e->profile.program->code.items[index].op == SM_MARK || !e->options.warm_up);
+    if (e->time_lost < e->price)
+        return false;
+    return !e->options.warm_up || e->entries[index] ||
+           (e->profile.program->code.items[index].op == SM_MARK &&
+            e->profile.counts[index] >= e->options.warm_up);
 }
 
 static void run(sm_machine *machine, void *argument)

@@ -16,8 +16,8 @@ typedef struct {
     const sm_tree *tree;
     PH_VECTOR(earlier_range) trail;
     bool is_final;
-    /* The first tree that has news. */
-    uint32_t next_tree;
+    /* The trees whose ranges have grown since they were walked, in order. */
+    PH_VECTOR(sm_tree *) queue;
 } analysis;
 
 static sm_range range_of(const sm_term *term)
@@ -141,6 +141,13 @@ static bool visit_term(analysis *state, sm_term *term)
     }
 }
 
+static void tell(analysis *state, sm_tree *tree)
+{
+    if (!tree->has_news)
+        PH_PUSH(state->region->context, state->queue, tree);
+    tree->has_news = true;
+}
+
 /* Every cycle has a jump to a tree that is not later, so widening at those is enough. */
 static void pass_ranges(analysis *state, const sm_block *block)
 {
@@ -155,10 +162,8 @@ static void pass_ranges(analysis *state, const sm_block *block)
         if (!is_first && sm_covers(*range, added))
             continue;
         *range = is_first ? added : goes_back ? sm_widen(*range, added) : sm_hull(*range, added);
-        target->has_news = true;
+        tell(state, target);
     }
-    if (target->has_news && goes_back && target->number < state->next_tree)
-        state->next_tree = target->number;
 }
 
 static void visit_block(analysis *state, sm_block *block);
@@ -229,15 +234,10 @@ void sm_apply_ranges(sm_region *region, const sm_range *start)
     sm_tree **trees = region->trees.items;
     trees[0]->ranges =
         PH_COPY_ARRAY(region->arena, sm_range, start, sm_parameter_count(region, trees[0]));
-    trees[0]->has_news = true;
     analysis state = {.region = region};
-    while (state.next_tree < region->trees.count) {
-        uint32_t first = state.next_tree;
-        state.next_tree = region->trees.count;
-        for (uint32_t i = first; i < region->trees.count; i++)
-            if (trees[i]->has_news)
-                visit_tree(&state, trees[i]);
-    }
+    tell(&state, trees[0]);
+    for (uint32_t i = 0; i < state.queue.count; i++)
+        visit_tree(&state, state.queue.items[i]);
 
     for (uint32_t i = 0; i < region->blocks.count; i++)
         region->blocks.items[i]->is_reachable = false;
