@@ -15,7 +15,7 @@ typedef struct {
 
 /* A string of binary digits. */
 typedef struct {
-    ws_scanner start;
+    const uint8_t *start;
     uint64_t low_bits;
     size_t count;
 } digits;
@@ -53,7 +53,7 @@ static inline void scan_adjacent_digits(ws_scanner *scanner, digits *found)
 /* Returns false if the source ends first. */
 static inline bool scan_digits(ws_scanner *scanner, digits *found)
 {
-    *found = (digits){.start = *scanner};
+    *found = (digits){.start = scanner->next};
     for (;;) {
         scan_adjacent_digits(scanner, found);
         ws_token token = ws_next_token(scanner);
@@ -72,8 +72,11 @@ static void rescan_digits(ws_reader *reader, digits found)
     PH_RESERVE(reader->program->context, reader->limbs, limb_count);
     reader->limbs.count = limb_count;
     memset(reader->limbs.items, 0, limb_count * sizeof(mp_limb_t));
+    const sm_program *program = reader->program;
+    ws_scanner scanner = {ws_alphabet_of(program->language), found.start,
+                          (const uint8_t *)program->source.data + program->source.size};
     for (size_t bit = found.count; bit-- > 0;)
-        if (ws_next_token(&found.start) == WS_T)
+        if (ws_next_token(&scanner) == WS_T)
             reader->limbs.items[bit / GMP_NUMB_BITS] |= (mp_limb_t)1 << bit % GMP_NUMB_BITS;
 }
 
@@ -180,29 +183,71 @@ static inline bool read_argument(ws_reader *reader, ws_scanner *scanner, ws_comm
     return true;
 }
 
+/* For each four bytes, as tokens: the command that they start, if no comment lies inside it. */
+typedef struct {
+    uint8_t command, length;
+} shortcut;
+
+static void find_shortcuts(shortcut shortcuts[256])
+{
+    for (unsigned code = 0; code < 256; code++) {
+        shortcuts[code] = (shortcut){0};
+        for (unsigned length = 1; length <= WS_MAX_TOKENS; length++) {
+            ws_command command = ws_command_of[code & ((1U << 2 * length) - 1)];
+            if (command != WS_INCOMPLETE && !shortcuts[code].length)
+                shortcuts[code] = (shortcut){(uint8_t)command, (uint8_t)length};
+        }
+    }
+}
+
+/* Sets `start` to where the command is, or to the end if there is none. */
+static inline ws_command next_command(ws_scanner *scanner, const shortcut shortcuts[256],
+                                      const uint8_t **start)
+{
+    const uint8_t *at = *start = scanner->next, *tokens = scanner->alphabet->token_of;
+    if (scanner->end - at >= WS_MAX_TOKENS) {
+        shortcut found =
+            shortcuts[tokens[at[0]] | tokens[at[1]] << 2 | tokens[at[2]] << 4 | tokens[at[3]] << 6];
+        scanner->next += found.length;
+        if (found.length)
+            return found.command;
+    }
+    ws_token first = ws_next_token(scanner);
+    *start = scanner->next - (first != WS__);
+    return ws_next_command(scanner, first);
+}
+
 /* Returns the failure that follows the last good instruction. */
 static sm_instruction read_instructions(ws_reader *reader)
 {
     sm_program *program = reader->program;
-    const uint8_t *source = program->source.data;
+    const uint8_t *source = program->source.data, *start;
     ws_scanner scanner = {ws_alphabet_of(program->language), source, source + program->source.size};
-    for (ws_token first; (first = ws_next_token(&scanner)) != WS__;) {
-        ph_position position = (ph_position)(scanner.next - 1 - source);
-        ws_command command = ws_next_command(&scanner, first);
+    shortcut shortcuts[256];
+    find_shortcuts(shortcuts);
+    for (;;) {
+        ws_command command = next_command(&scanner, shortcuts, &start);
+        ph_position position = (ph_position)(start - source);
         if (command == WS_INVALID)
             return sm_failure(SM_FAULT_BAD_INSTRUCTION, position);
-        sm_instruction instruction = meanings[command];
-        instruction.position = position;
-        if (command == WS_INCOMPLETE || (ws_spellings[command].argument != WS_TAKES_NOTHING &&
-                                         !read_argument(reader, &scanner, command, &instruction)))
-            return sm_failure(SM_FAULT_CUT_OFF, position);
+        if (command == WS_INCOMPLETE)
+            return sm_failure(start == scanner.end ? SM_FAULT_NO_END : SM_FAULT_CUT_OFF, position);
 
-        if (command != WS_MARK)
-            sm_append(program, instruction);
-        else if (program->places.items[instruction.label] == SM_NOWHERE)
-            sm_append_mark(program, instruction.label, position);
+        PH_RESERVE(program->context, program->code, 1);
+        sm_instruction *instruction = &program->code.items[program->code.count];
+        *instruction = meanings[command];
+        instruction->position = position;
+        if (ws_spellings[command].argument != WS_TAKES_NOTHING &&
+            !read_argument(reader, &scanner, command, instruction))
+            return sm_failure(SM_FAULT_CUT_OFF, position);
+        if (command == WS_MARK) {
+            /* Of marks with one name, the first counts. */
+            if (program->places.items[instruction->label] != SM_NOWHERE)
+                continue;
+            program->places.items[instruction->label] = program->code.count;
+        }
+        program->code.count++;
     }
-    return sm_failure(SM_FAULT_NO_END, (ph_position)program->source.size);
 }
 
 /* Sends each jump to an undefined label to a failure of its own. */
