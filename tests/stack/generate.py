@@ -136,6 +136,17 @@ class Whitespace(Generator):
             lambda: self.loop(nesting) if nesting < 2 else "",
         ))()
 
+    def soup(self) -> bytes:
+        """Short and dense, so that unrelated instructions meet."""
+        words = [f"push {n}" for n in (0, 0, 1, 1, 2, -1, 4)] + [
+            f"{name} {label}" for name in ("label", "label", "jz", "jn", "jmp", "call")
+            for label in self.random.choices("abc", k=1)]
+        words += ["dup", "dup", "swap", "swap", "drop", "copy 1", "copy 2", "slide 1", "add", "sub",
+                  "mul", "div", "mod", "load", "store", "outi", "dup;outi", "ret"]
+        start = "push 0;readc;push 0;load;push 3;push 1;load;" * self.random.randint(0, 2)
+        return assemble.whitespace(start + ";".join(self.random.choices(words, k=self.random.randint(
+            2, 20))) + ";outi;outi;end")
+
     def closed_body(self, most: int) -> str:
         body = self.body(most)
         labels, self.pending = self.pending, []
@@ -224,6 +235,13 @@ class Eta(Generator):
             lambda: f"{self.value()} A 1 @{pick(self.routines)} T" if self.routines else "",
         ))()
 
+    def soup(self) -> bytes:
+        words = ["0", "0", "1", "1", "2", "3", "4", "5", "10", "A", "A", "I", "0 H", "0 H", "0 H",
+                 "1 H", "1 H", "2 H", "-1 H", "H", "S", "S", "E", "T", "T", "O", "0 H O", "A T",
+                 "3 T", "1 1 H T", self.DROP, "A -1 S T", ";x", ";x", ";x", ";x"]
+        start = "I 2 3 " * self.random.randint(0, 3)
+        return assemble.eta(start + " ".join(self.random.choices(words, k=self.random.randint(2, 25))))
+
     def routine(self) -> str:
         """Each takes one item and leaves one."""
         name, base = self.name(), self.name()
@@ -252,4 +270,5 @@ def sample(seed: int) -> Sample:
     if generator.chance(0.3):
         options = Options(choice((True, False)), choice((True, False)), choice((None, -1, 0)))
     lines = generator.random.choices(INPUT_LINES, k=generator.random.randint(0, 12))
-    return Sample(language, generator.source(), b"\n".join(lines), options)
+    source = generator.soup() if generator.chance(0.3) else generator.source()
+    return Sample(language, source, b"\n".join(lines), options)

@@ -261,6 +261,6 @@ def run(language: str, source: bytes, stdin: bytes = b"", options: Options | Non
     return machine
 
 
-def line_and_column(language: str, source: bytes, offset: int) -> tuple[int, int]:
-    lines = re.split(rb"\r\n|\n\r|\n|\r" if language == "eta" else rb"\n", source[:offset])
-    return len(lines), sum(byte & 0xC0 != 0x80 for byte in lines[-1]) + 1
+def line_and_column(source: bytes, offset: int) -> tuple[int, int]:
+    starts = [0] + [end.end() for end in re.finditer(rb"\r\n|\n|\r", source) if end.end() <= offset]
+    return len(starts), offset - starts[-1] + 1

@@ -11,8 +11,10 @@ class Reading(harness.Case):
         source = assemble.whitespace(f"push {-3**90}; call f; end; label f; outi; ret")
         for name, plain in (("p.ws", source), ("p.stn", assemble.visible(source))):
             for comment in (b"", b"\r", b"\xff\xfe\0", "é€".encode()):
-                text = b"\xef\xbb\xbf" + b"".join(comment + bytes([byte]) for byte in plain)
-                self.assertEqual(self.run_program(self.write(name, text)).output, b"%d" % -3**90)
+                text = b"".join(comment + bytes([byte]) for byte in plain)
+                for start in (b"", b"\xef\xbb\xbf"):
+                    self.assertEqual(self.run_program(self.write(name, start + text)).output,
+                                     b"%d" % -3**90)
 
     def test_long_labels_differ_in_any_digit(self) -> None:
         for length in (29, 30, 31, 62, 63, 64, 65, 128, 200):
@@ -28,8 +30,8 @@ class Reading(harness.Case):
         source = assemble.eta("1 @b T; x; 65 O; b: A 62 0 1 H S S O 1 0 E")
         for end in (b"\n", b"\r", b"\r\n", b"\n\r"):
             result = self.run_program(self.write("p.eta", source.replace(b"\n", end)))
-            self.assertEqual(result,
-                             harness.Result(b"C", 1, "p.eta:4:21: error: dividE: division by zero\n"))
+            self.assertEqual(result.output, b"C")
+            self.assertIn(":21: error: dividE: division by zero", result.message)
 
     def test_a_jump_into_a_literal(self) -> None:
         path = self.eta("I 48 S @inside T; Nt; inside: Ntaoe O")

@@ -139,6 +139,10 @@ class Passes(harness.Case):
         self.assertEqual(reference.run("eta", self.read("out.eta"), b"6").fault,
                          "there is no such line")
 
+    def test_an_index_that_is_also_a_condition_keeps_its_value(self) -> None:
+        written = self.optimized(self.eta("1 2 3 4 10 0 H @next T; next: H"))
+        self.assertEqual(reference.run("eta", written).fault, "stack underflow")
+
     def test_written_programs(self) -> None:
         for path, expected in [
             (self.whitespace("label x; push 2; push 3; add; jmp a; ret; label a; outi; end"),

@@ -32,8 +32,7 @@ class RandomPrograms(harness.Case):
         self.assertEqual((result.output, result.status),
                          (expected.output, int(expected.fault is not None)), (what, result.message))
         if expected.fault:
-            line, column = reference.line_and_column(sample.language, sample.source,
-                                                     expected.offset)
+            line, column = reference.line_and_column(sample.source, expected.offset)
             self.assertRegex(result.message,
                              rf"^p\.\w+:{line}:{column}: error: (\w+: )?{expected.fault}\n$", what)
 

@@ -40,28 +40,3 @@ const char *sm_source_name(const sm_program *program, ph_position position)
     ws_token first = ws_next_token(&scanner);
     return ws_spellings[ws_next_command(&scanner, first)].name;
 }
-
-static bool is_byte_order_mark(const uint8_t *at, const uint8_t *end)
-{
-    return end - at >= 3 && at[0] == 0xef && at[1] == 0xbb && at[2] == 0xbf;
-}
-
-sm_location sm_locate(sm_language language, ph_bytes source, sm_location from, ph_position position)
-{
-    const uint8_t *start = source.data;
-    const uint8_t *end = start + (position < source.size ? position : source.size);
-    const uint8_t *at = start + from.position;
-    if (at == start && is_byte_order_mark(at, end))
-        at += 3;
-    while (at < end) {
-        if (language == SM_ETA ? eta_ends_line(*at) : *at == '\n') {
-            at = language == SM_ETA ? eta_next_line(at, end) : at + 1;
-            from.line++;
-            from.column = 1;
-        } else {
-            from.column += (*at++ & 0xc0) != 0x80;
-        }
-    }
-    from.position = position;
-    return from;
-}

@@ -2,7 +2,6 @@
 
 #include "targets/stack/faults.h"
 
-/* Each one scans the source for its line. */
 enum { MOST_WARNINGS = 20 };
 
 typedef struct {

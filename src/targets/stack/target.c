@@ -1,15 +1,12 @@
 #include "targets/stack/target.h"
 
 #include "targets/stack/engine/options.h"
-#include "targets/stack/faults.h"
 #include "targets/stack/optimize/optimize.h"
 #include "targets/stack/reachable.h"
 #include "targets/stack/read/read.h"
 #include "targets/stack/write/listing.h"
 #include "targets/stack/write/outline.h"
 #include "targets/stack/write/write.h"
-
-#include <stdio.h>
 
 static const char help[] =
     "  --eof=error|N       what a read gives at the end of input (Whitespace: error; ETA: -1)\n"
@@ -74,13 +71,6 @@ static void measure(const sm_program *program, ph_figures *figures)
     ph_set_figure(program->context, figures, "instructions", steps);
 }
 
-static void describe_position(char *out, size_t out_size, sm_language language, ph_bytes input,
-                              ph_position position)
-{
-    sm_location location = sm_locate(language, input, SM_START_OF_SOURCE, position);
-    (void)snprintf(out, out_size, ":%u:%u", location.line, location.column);
-}
-
 static const ph_vocabulary vocabulary = {.domains = PH_DOMAIN_INT, .uses_windows = true};
 
 /* The hooks are not told their target, so each language has its own. */
@@ -102,10 +92,6 @@ static const ph_vocabulary vocabulary = {.domains = PH_DOMAIN_INT, .uses_windows
     {                                                                                              \
         return sm_outline(read_language(context, language, input, request));                       \
     }                                                                                              \
-    static void describe_##id(char *out, size_t out_size, ph_bytes input, ph_position position)    \
-    {                                                                                              \
-        describe_position(out, out_size, language, input, position);                               \
-    }                                                                                              \
     const ph_target ph_##id##_target = {                                                           \
         .name = (name_text),                                                                       \
         .extension = (extension_text),                                                             \
@@ -119,7 +105,6 @@ static const ph_vocabulary vocabulary = {.domains = PH_DOMAIN_INT, .uses_windows
         .optimize = optimize_##id,                                                                 \
         .measure = measure_##id,                                                                   \
         .outline = outline_##id,                                                                   \
-        .describe_position = describe_##id,                                                        \
     }
 
 DEFINE_TARGET(whitespace, SM_WHITESPACE, "whitespace", ".ws");

@@ -1,4 +1,5 @@
 /* The globals that the run-time support and the code refer to. */
+#include "base/source.h"
 #include "targets/stack/faults.h"
 #include "targets/stack/llvm/emitter.h"
 #include "targets/stack/runtime/value.h"
@@ -80,17 +81,6 @@ static void emit_settings(sm_emitter *emitter)
             (int64_t)emitter->options->max_steps);
 }
 
-typedef struct {
-    ph_position position;
-    uint32_t at;
-} mention;
-
-static int compare_mentions(const void *left, const void *right)
-{
-    const mention *a = left, *b = right;
-    return (a->position > b->position) - (a->position < b->position);
-}
-
 /* The names that the source's instructions have. The first is null. */
 typedef struct {
     const char *items[1 << NAME_BITS];
@@ -107,25 +97,15 @@ static unsigned index_of_name(name_list *names, const char *name)
     return n;
 }
 
-/* In the order of the source, so that one scan of it finds every line and column. */
 static void find_sites(sm_emitter *emitter, name_list *names)
 {
     const sm_program *program = emitter->program;
-    uint32_t count = program->code.count;
-    mention *mentions = PH_RAW_ARRAY(&emitter->arena, mention, count);
-    for (uint32_t at = 0; at < count; at++)
-        mentions[at] = (mention){program->code.items[at].position, at};
-    qsort(mentions, count, sizeof *mentions, compare_mentions);
-
-    emitter->sites = PH_RAW_ARRAY(&emitter->arena, uint64_t, count);
-    sm_location location = SM_START_OF_SOURCE;
-    for (uint32_t n = 0; n < count; n++) {
-        ph_position position = mentions[n].position;
-        if (position != PH_NO_POSITION)
-            location = sm_locate(program->language, program->source, location, position);
-        emitter->sites[mentions[n].at] = ((uint64_t)location.line << COLUMN_BITS | location.column)
-                                             << NAME_BITS |
-                                         index_of_name(names, sm_source_name(program, position));
+    emitter->sites = PH_RAW_ARRAY(&emitter->arena, uint64_t, program->code.count);
+    for (uint32_t at = 0; at < program->code.count; at++) {
+        ph_position position = program->code.items[at].position;
+        ph_place place = ph_place_of(program->context, position);
+        emitter->sites[at] = ((uint64_t)place.line << COLUMN_BITS | place.column) << NAME_BITS |
+                             index_of_name(names, sm_source_name(program, position));
     }
 }
 

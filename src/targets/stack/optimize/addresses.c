@@ -276,7 +276,7 @@ static void run_straight(analysis *work, uint32_t at, hand *held)
     } else if (instruction->op == SM_PUSH || instruction->op == SM_MOVE) {
         fetch_deepest(held, instruction->op == SM_MOVE);
     } else if (instruction->op == SM_HALIBUT) {
-        symbol index = take(work, held, SM_USED_AS_NUMBER);
+        symbol index = take(work, held, 0);
         fetch_deepest(held, constant_of(work, index) > 0);
     } else if (instruction->op == SM_READ) {
         held->items[held->count++] = UNKNOWN;
@@ -295,6 +295,8 @@ static uint32_t items_wanted(const analysis *work, uint32_t at, const hand *held
     symbol index = held->items[held->count - 1];
     if (!is_literal(index) || !sm_is_inline(constant_of(work, index)))
         return UINT32_MAX;
+    /* It matters even if there turn out to be too few items. */
+    work->result.uses[index] |= SM_USED_AS_NUMBER;
     int32_t distance = sm_inline_value(constant_of(work, index));
     return 2 + (uint32_t)(distance < 0 ? -distance : distance);
 }

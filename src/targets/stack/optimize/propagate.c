@@ -112,7 +112,10 @@ static void push_instead(sm_optimizer *optimizer, uint32_t at, uint32_t width, s
 {
     sm_instruction *code = optimizer->program->code.items;
     sm_instruction push = sm_push_of(SM_IMMEDIATE, value, code[at].position);
-    if (sm_judge(optimizer, &push, 1, &code[at + 1 - width], width) == SM_WORSE ||
+    /* Copies of a long number would swell a listing. */
+    int64_t word;
+    if (!sm_constant_word(&optimizer->program->constants, value, &word) ||
+        sm_judge(optimizer, &push, 1, &code[at + 1 - width], width) == SM_WORSE ||
         !sm_permit(optimizer, SM_PASS_CONSTANT_PROPAGATION, push.position))
         return;
     code[at] = push;

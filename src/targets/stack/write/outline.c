@@ -15,13 +15,12 @@ ph_outline sm_outline(const sm_program *program)
     ph_outline_function function = {.name = "main"};
     ph_words block_of = {0};
     for (uint32_t at = 0; at < program->code.count; at++) {
-        if (starts_block(program, at)) {
-            ph_text name = {0};
-            ph_append(context, &name, "b%u", function.blocks.count);
-            PH_PUSH(context, function.blocks, (ph_outline_block){.label = name.items});
-        }
+        if (starts_block(program, at))
+            PH_PUSH(context, function.blocks, (ph_outline_block){0});
         PH_PUSH(context, block_of, function.blocks.count - 1);
-        sm_list_instruction(program, &PH_LAST(function.blocks).code, &program->code.items[at]);
+        ph_outline_block *block = &PH_LAST(function.blocks);
+        sm_list_instruction(program, &block->code, &program->code.items[at]);
+        PH_PUSH(context, block->positions, program->code.items[at].position);
     }
     for (uint32_t at = 0; at < block_of.count; at++) {
         const sm_instruction *instruction = &program->code.items[at];

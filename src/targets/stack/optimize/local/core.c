@@ -2,6 +2,9 @@
 
 #include "ir/big.h"
 
+/* Each fold keeps its result for good, so folding long numbers could fill the memory. */
+enum { MOST_LIMBS = 8 };
+
 sm_core *sm_core_of(sm_optimizer *optimizer)
 {
     if (optimizer->core)
@@ -23,7 +26,7 @@ ph_value *sm_lift_constant(sm_optimizer *optimizer, sm_constant constant)
     sm_core *core = sm_core_of(optimizer);
     sm_view view;
     mpz_srcptr number = sm_constant_view(&optimizer->program->constants, constant, &view);
-    if (mpz_size(number) > PH_MOST_INTEGER_BITS / GMP_NUMB_BITS)
+    if (mpz_size(number) > MOST_LIMBS)
         return NULL;
     return ph_integer_constant(core->module, core->integers, number);
 }

@@ -15,7 +15,7 @@ typedef struct sm_core {
 
 sm_core *sm_core_of(sm_optimizer *optimizer);
 
-/* Null if the constant is too long for the core. */
+/* Null if the constant is too long to fold. */
 ph_value *sm_lift_constant(sm_optimizer *optimizer, sm_constant constant);
 sm_constant sm_lower_constant(sm_optimizer *optimizer, const ph_value *constant);
 
