@@ -63,6 +63,13 @@ def spirv() -> Seeds:
             yield name_of(source), module
 
 
+def whitespace() -> Seeds:
+    yield from as_they_are(".ws")
+    for name, letters in as_they_are(".stn"):
+        tokens = re.sub(rb"[^STN]", b"", letters)
+        yield name, tokens.translate(bytes.maketrans(b"STN", b" \t\n"))
+
+
 def rules() -> Seeds:
     for path in own_files(".rules"):
         each = re.split(rb"(?m)^(?=[\w-]+:)", path.read_bytes())
@@ -76,9 +83,13 @@ def rules() -> Seeds:
 # Each reader's seeds, and the tables in src/ that name what the seeds may lack.
 READERS: dict[str, tuple[Callable[[], Seeds], list[str]]] = {
     "spirv": (spirv, []),
-    "whitespace": (lambda: as_they_are(".ws"), []),
+    "whitespace": (whitespace, []),
     "eta": (lambda: as_they_are(".eta"), []),
     "teal": (lambda: as_they_are(".teal"), ["targets/teal/opcodes.def", "targets/teal/fields.def"]),
+    "scenarios": (lambda: as_they_are(".json"), ["targets/teal/fields.def",
+                                                 "cli/teal/read_scenario.c"]),
+    "riscv": (lambda: as_they_are(".s"), ["targets/riscv/operations.def",
+                                          "targets/riscv/read/spellings.def"]),
     "p4": (lambda: as_they_are(".p4"), ["targets/p4/tokens.def"]),
     "rules": (rules, ["ir/operators.def", "rules/facts.def"]),
 }

@@ -458,10 +458,9 @@ static void read_root(void *argument)
     each_member(r, (teal_key){0}, r->root, read_section);
 }
 
-void cli_teal_read_scenario(ph_context *context, const char *path, teal_scenario *scenario,
+void cli_teal_read_scenario(ph_context *context, const ph_source *source, teal_scenario *scenario,
                             uint64_t *budget)
 {
-    const ph_source *source = ph_read_source(context, path, PH_NO_POSITION);
     ph_require_text(context, source);
     size_t start = ph_byte_order_mark(source->bytes);
     ph_bytes text = teal_slice(source->bytes, start, source->bytes.size);

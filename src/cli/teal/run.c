@@ -77,7 +77,8 @@ static void run(cli_job *job, const ph_request *request, void *user)
     if (options.scenario_path) {
         const char *input = job->subject;
         job->subject = options.scenario_path;
-        cli_teal_read_scenario(context, options.scenario_path, &scenario, &settings.budget);
+        const ph_source *source = ph_read_source(context, options.scenario_path, PH_NO_POSITION);
+        cli_teal_read_scenario(context, source, &scenario, &settings.budget);
         job->subject = input;
     }
     require_template_values(program, &scenario);

@@ -2,11 +2,12 @@
 #ifndef PH_CLI_TEAL_SCENARIO_H
 #define PH_CLI_TEAL_SCENARIO_H
 
+#include "base/source.h"
 #include "cli/json.h"
 #include "targets/teal/eval/run.h"
 
 /* Adds the file's facts, and sets `*budget` if the file has one. */
-void cli_teal_read_scenario(ph_context *context, const char *path, teal_scenario *scenario,
+void cli_teal_read_scenario(ph_context *context, const ph_source *source, teal_scenario *scenario,
                             uint64_t *budget);
 
 /* Reading this back gives the same facts. */
