@@ -1,6 +1,7 @@
 """Makes a fuzzer's seeds, and its dictionary, from the project's own tests and examples."""
 
 import argparse
+import importlib
 import os
 import re
 import shutil
@@ -9,11 +10,13 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any
 
 ROOT = Path(__file__).resolve().parents[1]
 SKIPPED = 77
 LONGEST_SEED = 32 * 1024
 RULES_IN_A_SEED = 3
+GENERATED = 24
 TOKEN = re.compile(rb"[#@.%]?[A-Za-z_][\w.]{1,30}|[^\w\s]{2,3}")
 
 Seeds = Iterator[tuple[str, bytes]]
@@ -63,11 +66,44 @@ def spirv() -> Seeds:
             yield name_of(source), module
 
 
+def generator(folder: str, name: str) -> Any:
+    """One of the tests' makers of random programs."""
+    sys.path.insert(0, str(ROOT / "tests" / folder))
+    return importlib.import_module(name)
+
+
+def stack_programs(language: str, loop_writer: str) -> Seeds:
+    yield from as_they_are(f".{language}")
+    for seed in range(2 * GENERATED):
+        sample = generator("stack", "generate").sample(seed)
+        if sample.language == language:
+            yield f"random-{seed}", sample.source
+    loops = getattr(generator("stack/engine", "loop_programs"), loop_writer)
+    for seed in range(GENERATED // 2):
+        yield f"loops-{seed}", loops(seed).program().encode()
+
+
 def whitespace() -> Seeds:
-    yield from as_they_are(".ws")
+    yield from stack_programs("ws", "WhitespaceWriter")
     for name, letters in as_they_are(".stn"):
         tokens = re.sub(rb"[^STN]", b"", letters)
         yield name, tokens.translate(bytes.maketrans(b"STN", b" \t\n"))
+
+
+def teal() -> Seeds:
+    yield from as_they_are(".teal")
+    generate = generator("teal", "generator").generate
+    for seed in range(GENERATED):
+        yield f"random-{seed}", generate(seed, names_slots=seed % 4 == 0).encode()
+
+
+def riscv() -> Seeds:
+    yield from as_they_are(".s")
+    compiler = shutil.which("riscv64-linux-gnu-gcc")
+    for turn, kernel in enumerate(sorted((ROOT / "tests/riscv/kernels").glob("*.c"))):
+        flags = [["-O1"], ["-O2", "-DINDEX=unsigned"], ["-O0"], ["-Os", "-fno-pic"]][turn % 4]
+        if compiler:
+            yield name_of(kernel), subprocess.check_output([compiler, "-S", *flags, kernel, "-o-"])
 
 
 def rules() -> Seeds:
@@ -84,12 +120,11 @@ def rules() -> Seeds:
 READERS: dict[str, tuple[Callable[[], Seeds], list[str]]] = {
     "spirv": (spirv, []),
     "whitespace": (whitespace, []),
-    "eta": (lambda: as_they_are(".eta"), []),
-    "teal": (lambda: as_they_are(".teal"), ["targets/teal/opcodes.def", "targets/teal/fields.def"]),
+    "eta": (lambda: stack_programs("eta", "EtaWriter"), []),
+    "teal": (teal, ["targets/teal/opcodes.def", "targets/teal/fields.def"]),
     "scenarios": (lambda: as_they_are(".json"), ["targets/teal/fields.def",
                                                  "cli/teal/read_scenario.c"]),
-    "riscv": (lambda: as_they_are(".s"), ["targets/riscv/operations.def",
-                                          "targets/riscv/read/spellings.def"]),
+    "riscv": (riscv, ["targets/riscv/operations.def", "targets/riscv/read/spellings.def"]),
     "p4": (lambda: as_they_are(".p4"), ["targets/p4/tokens.def"]),
     "rules": (rules, ["ir/operators.def", "rules/facts.def"]),
 }

@@ -7,7 +7,8 @@ from pathlib import Path
 from support import PINHOLE, Case, compute_shader
 
 SAMPLES = Path(__file__).resolve().parent / "samples"
-PROGRAMS = ["shader.spv", "countdown.ws", "countdown.eta", "counter.teal", "forward.p4"]
+PROGRAMS = ["shader.spv", "countdown.ws", "countdown.eta", "counter.teal", "scale.s",
+            "forward.p4"]
 SHADER = compute_shader("u[0] = u[1] + 0u; uint a = u[3], b = u[4]; u[2] = a + b - (a | b);")
 
 

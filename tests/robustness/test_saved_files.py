@@ -40,6 +40,8 @@ FORMATS = [
     Format("counter.teal", "compile counter.teal -o -", "//"),
     Format("countdown.eta", "run countdown.eta"),
     Format("countdown.ws", "run countdown.ws", layout_is_code=True),
+    Format("scale.s", "opt scale.s -o -", "#", as_tokens),
+    Format("ledger.json", "run counter.teal --scenario ledger.json"),
     Format("forward.p4", "opt forward.p4 -o -", "//", as_tokens),
     Format("widths.p4", "opt --flatten forward.p4 -o -", "//", as_tokens),
     Format("countdown.eta", "opt --emit=il countdown.eta -o -"),
@@ -57,6 +59,8 @@ def variants(text: str, form: Format) -> Iterator[tuple[str, bytes]]:
         yield "all of Notepad", BOM + text.rstrip("\n").replace("\n", "\r\n").encode()
     if form.comment:
         noted = text.replace("\n", f"\n{form.comment} {NOTE}\n", 1) + f"{form.comment} {NOTE}"
+    elif form.file.endswith(".json"):
+        return
     else:
         noted = text.replace("\n", NOTE.replace(" ", "") + "\n")
     yield "comments in UTF-8", noted.encode()
@@ -116,8 +120,9 @@ class SavedFiles(SampleCase):
             self.write(form.file, text)
 
     def test_a_no_break_space_is_named(self) -> None:
+        """Assembly that is not understood is copied, for the assembler to judge."""
         for form in FORMATS:
-            if form.comment and form.file != "flags":
+            if form.comment and form.file not in ("flags", "scale.s"):
                 text = self.read(form.file).decode()
                 self.write(form.file, re.sub(r"(?m)^( *[a-z][\w:-]*) ", "\\1\u00a0", text))
                 self.assertIn("a no-break space", self.messages(*form.command.split(), status=1))

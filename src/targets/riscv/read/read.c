@@ -141,8 +141,7 @@ static void refuse_if_foreign(const rv_reader *reader)
 rv_program *rv_read(ph_context *context, ph_bytes input, const rv_options *options)
 {
     static const char first_section[] = ".text";
-    if (input.size > INT32_MAX)
-        ph_fail(context, PH_NO_POSITION, "the input is larger than 2 GiB");
+    ph_require_line_feeds(context, input, 0);
     ph_arena arena = ph_arena_create(context);
     rv_program *program = PH_NEW(&arena, rv_program);
     *program = (rv_program){
