@@ -77,7 +77,7 @@ static void outline_function(outliner *o, const char *name, uint32_t entry)
     }
 }
 
-ph_outline teal_outline(const teal_program *program)
+ph_outline teal_outline_of(const teal_program *program)
 {
     const teal_code *code = &program->code;
     outliner o = {.program = program, .places = teal_place_labels(program, code)};

@@ -5,6 +5,6 @@
 #include "targets/target.h"
 #include "targets/teal/program.h"
 
-ph_outline teal_outline(const teal_program *program);
+ph_outline teal_outline_of(const teal_program *program);
 
 #endif

@@ -140,7 +140,7 @@ static void measure(ph_context *context, ph_bytes text, const ph_request *reques
 
 static ph_outline outline(ph_context *context, ph_bytes text, const ph_request *request)
 {
-    return teal_outline(load(context, text, request));
+    return teal_outline_of(load(context, text, request));
 }
 
 static const ph_vocabulary vocabulary = {.domains = PH_DOMAIN_TRAP, .uses_windows = true};
