@@ -97,7 +97,8 @@ class Whitespace(Generator):
     def adding_loop(self) -> str:
         top, done = self.name(), self.name()
         step = f"push {self.random.choice((1, 1, 2, 3, -1))};sub"
-        add = f"swap;{self.random.choice(('copy 2', 'copy 3', 'dup', 'push 5'))};add;swap"
+        term = self.random.choice(("copy 2", "copy 3", "copy 11", "dup", f"push {self.number()}"))
+        add = f"swap;{term};add;swap"
         start = f"{self.value()};push {self.random.randint(-2, 30)};label {top}"
         if self.chance(0.3):
             return f"{start};{add};{step};push 0;copy 1;sub;jn {top}"

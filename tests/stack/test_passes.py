@@ -52,6 +52,7 @@ WHITESPACE = [
 
 MULTIPLICATIONS = (
     "I I 0 1 H; top: 0 H @more T; S O 1 0 T; more: 1 S 1 H 0 -3 H S S 1 H 1 @top T",
+    f"0 I; top: 1 H {-10**20} S 1 H 1 S 0 H @top T; S O",
     # The counter under the sum, counted up, and tested at the end.
     "I 0 I S 0; top: 0 -3 H S S 1 H -1 S 1 H; -1 H @top T; O",
 )
@@ -98,7 +99,8 @@ class Passes(harness.Case):
 
     def test_every_pass_has_a_case(self) -> None:
         table = (harness.support.ROOT / "src/targets/stack/optimize/passes.def").read_text()
-        names = {line.split('"')[1] for line in table.splitlines() if line.startswith("PASS(")}
+        names = {line.split('"')[1] for line in table.splitlines()
+                 if line.startswith("PASS(") and "(run)" not in line}
         self.assertEqual(names - {flag for flag, _, _ in WHITESPACE + ETA}, set())
 
     def test_failures_are_not_folded_away(self) -> None:

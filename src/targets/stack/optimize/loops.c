@@ -7,16 +7,19 @@
 #include "targets/stack/optimize/optimizer.h"
 #include "targets/stack/runtime/arithmetic.h"
 
-enum { ITEMS = 8, LONGEST_TRIP = 96, CONSTANT_TERM = ITEMS };
+enum { ITEMS = 12, LITERALS = 3, CONSTANT_TERM = ITEMS + LITERALS, LONGEST_TRIP = 96 };
 
-/* The factor of each item, where the top is 0, and then a constant. */
+/* The factor of each item, where the top is 0, then that of each literal that is too large to be a
+ * term, and then a constant. */
 typedef struct {
-    int32_t terms[ITEMS + 1];
+    int32_t terms[CONSTANT_TERM + 1];
 } form;
 
 typedef struct {
     form stack[ITEMS + LONGEST_TRIP];
     uint32_t height;
+    sm_constant literals[LITERALS];
+    unsigned literal_count;
     /* The instructions of the trip, without its marks and jumps. */
     uint32_t path[LONGEST_TRIP], length;
     /* The branch, whether the loop goes on when it is taken, and what it tests. */
@@ -28,7 +31,7 @@ typedef struct {
 /* Adds `factor` times `from`, and returns false if a term gets too large. */
 static bool add_multiple(form *to, const form *from, int32_t factor)
 {
-    for (unsigned n = 0; n <= ITEMS; n++) {
+    for (unsigned n = 0; n <= CONSTANT_TERM; n++) {
         int64_t sum = to->terms[n] + (int64_t)factor * from->terms[n];
         if (sum < -SM_MAX_INLINE || sum > SM_MAX_INLINE)
             return false;
@@ -39,7 +42,7 @@ static bool add_multiple(form *to, const form *from, int32_t factor)
 
 static bool is_constant(const form *value)
 {
-    for (unsigned n = 0; n < ITEMS; n++)
+    for (unsigned n = 0; n < CONSTANT_TERM; n++)
         if (value->terms[n])
             return false;
     return true;
@@ -56,6 +59,20 @@ static bool compute(sm_op op, form *a, form b)
     return is_constant(&left) && add_multiple(a, &b, left.terms[CONSTANT_TERM]);
 }
 
+static bool form_of_constant(trip *walk, sm_constant constant, form *value)
+{
+    *value = (form){0};
+    if (sm_is_inline(constant)) {
+        value->terms[CONSTANT_TERM] = sm_inline_value(constant);
+        return true;
+    }
+    if (walk->literal_count == LITERALS)
+        return false;
+    value->terms[ITEMS + walk->literal_count] = 1;
+    walk->literals[walk->literal_count++] = constant;
+    return true;
+}
+
 static bool follow(trip *walk, const sm_instruction *instruction)
 {
     if (sm_items_needed(instruction) > walk->height)
@@ -67,12 +84,10 @@ static bool follow(trip *walk, const sm_instruction *instruction)
     case SM_DROP: return true;
     case SM_BRANCH: walk->tested = end[-1]; return true;
     case SM_PUSH:
-        if (!sm_pushes_constant(instruction)) {
-            *end = end[-1 - instruction->operand[0]];
-            return true;
-        }
-        *end = (form){.terms[CONSTANT_TERM] = sm_inline_value(instruction->operand[0])};
-        return sm_is_inline(instruction->operand[0]);
+        if (sm_pushes_constant(instruction))
+            return form_of_constant(walk, instruction->operand[0], end);
+        *end = end[-1 - instruction->operand[0]];
+        return true;
     case SM_MOVE:
         *end = *(end - 1 - instruction->count);
         memmove(end - 1 - instruction->count, end - instruction->count,
@@ -89,7 +104,7 @@ static bool follow(trip *walk, const sm_instruction *instruction)
 static bool walk_round(const sm_program *program, uint32_t header, trip *walk)
 {
     walk->height = ITEMS;
-    walk->length = 0;
+    walk->length = walk->literal_count = 0;
     walk->test_at = SM_NOWHERE;
     for (unsigned n = 0; n < ITEMS; n++) {
         walk->stack[n] = (form){0};
@@ -163,6 +178,7 @@ typedef struct {
     sm_optimizer *optimizer;
     uint32_t before;
     ph_position position;
+    const sm_constant *literals;
     /* Where each item is now. */
     uint32_t depths[ITEMS];
 } builder;
@@ -178,15 +194,17 @@ static void emit_with_constant(const builder *code, sm_op op, int32_t constant)
     emit(code, sm_binary(op, code->position));
 }
 
-/* `above` more items than `depths` says are on the stack. */
-static void emit_form(const builder *code, const form *value, uint32_t above)
+static void emit_form(const builder *code, const form *value)
 {
     bool is_first = true;
-    for (unsigned n = 0; n < ITEMS; n++) {
+    for (unsigned n = 0; n < CONSTANT_TERM; n++) {
         if (!value->terms[n])
             continue;
+        if (n >= ITEMS)
+            emit(code, sm_push_of(SM_IMMEDIATE, code->literals[n - ITEMS], code->position));
+        else
         emit(code,
-             sm_push_of(SM_COPIED, (int32_t)(code->depths[n] + above + !is_first), code->position));
+             sm_push_of(SM_COPIED, (int32_t)(code->depths[n] + !is_first), code->position));
         if (value->terms[n] != 1)
             emit_with_constant(code, SM_MUL, value->terms[n]);
         if (!is_first)
@@ -202,7 +220,7 @@ static void emit_form(const builder *code, const form *value, uint32_t above)
 
 static void emit_trip_count(const builder *code, const progression *loop)
 {
-    emit_form(code, &loop->distance, 0);
+    emit_form(code, &loop->distance);
     if (loop->stride > 1)
         emit_with_constant(code, SM_DIV, loop->stride);
 }
@@ -224,7 +242,7 @@ static void emit_shortcut(builder *code, const progression *loop, sm_label heade
             code->depths[n] = n == item ? 0 : code->depths[n] + 1;
         if (is_zero(&loop->increments[item]))
             continue;
-        emit_form(code, &loop->increments[item], 0);
+        emit_form(code, &loop->increments[item]);
         emit(code, sm_push_of(SM_COPIED, (int32_t)(loop->changed - item + 1), code->position));
         emit(code, sm_binary(SM_MUL, code->position));
         emit(code, sm_binary(SM_ADD, code->position));
@@ -244,7 +262,7 @@ static void rewrite_loop(sm_optimizer *optimizer, uint32_t header, const trip *w
         exit.condition ^= 1;
         exit.label = sm_insert_label(optimizer, walk->test_at + 1);
     }
-    builder new_code = {optimizer, header + 1, .position = exit.position};
+    builder new_code = {optimizer, header + 1, .position = exit.position, .literals = walk->literals};
     for (uint32_t n = 0; n < walk->length; n++)
         emit(&new_code, walk->path[n] == walk->test_at ? exit : code[walk->path[n]]);
     emit_shortcut(&new_code, loop, code[header].label);

@@ -65,6 +65,7 @@ static void optimize_quickly(sm_optimizer *optimizer)
         return;
     optimizer->is_on[SM_PASS_SIMPLIFY] = optimizer->is_on[SM_PASS_SCHEDULE] = false;
     run(optimizer, sm_simplify_locally, SM_PASS_SIMPLIFY);
+    run(optimizer, sm_simplify_jumps, SM_PASS_THREAD_JUMPS);
     run(optimizer, sm_multiply_loops, SM_PASS_MULTIPLY_LOOPS);
 }
 
