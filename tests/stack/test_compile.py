@@ -81,6 +81,12 @@ class Compile(harness.Case):
         self.assertEqual(self.execute(self.build(path, "--max-steps=7")),
                          self.run_program(path, "--max-steps=7"))
 
+    def test_large_programs(self) -> None:
+        for count, attribute in ((2000, "#0 = { noinline }"), (5000, "optnone")):
+            path = self.whitespace("push 0;" + "push 3; add;" * count + "outi; end")
+            self.assertEqual(self.execute(self.build(path, "-O0")).output, b"%d" % (3 * count))
+            self.assertIn(attribute, self.read("built.ll").decode())
+
     def test_executable(self) -> None:
         harness.support.tool("clang")
         name = self.write('a "b" %s\\é.eta', assemble.eta("72 O 1 0 E"))

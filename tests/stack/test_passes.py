@@ -131,6 +131,19 @@ class Passes(harness.Case):
             "swap; jmp a; label b; drop; outi; end")
         self.assertEqual(self.run_program(path).output, str(3 * 10**30).encode())
 
+    def test_limit_on_folded_constants(self) -> None:
+        self.assertEqual(self.listing(self.whitespace(f"push {2**512 - 1}; push 1; add; ret")),
+                         f"cons {2**512}; return")
+        self.assertEqual(self.listing(self.whitespace(f"push {2**512}; push 1; add; ret")),
+                         f"addII 1 {2**512}; return")
+
+    def test_limit_on_the_depth_of_addresses(self) -> None:
+        for depth, is_missed in ((31, False), (32, True)):
+            path = self.eta(f"@a {'I ' * depth} {-depth} H 1 1 H T; a: O")
+            self.assertEqual("missed: find-addresses" in
+                             self.messages("opt", path, "-o", "out.eta", "-fopt-info-missed"),
+                             is_missed)
+
     def test_a_computed_address_keeps_every_line(self) -> None:
         path = self.eta("1 I 48 S T; 65 O; 66 O; 67 O")
         self.assertIn(":1:10: missed: find-addresses",
