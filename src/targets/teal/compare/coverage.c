@@ -21,6 +21,7 @@ void teal_open_side(teal_search *s, teal_side *side, const teal_program *program
     const teal_assembly *assembly = teal_assembly_of(side->machine);
     const teal_code *code = side->code = &assembly->code;
     side->first_way = PH_NEW_ARRAY(s->arena, uint32_t, code->count + 1);
+    side->kinds_read = PH_NEW_ARRAY(s->arena, uint32_t, code->count + 1);
     side->probes = PH_NEW_ARRAY(s->arena, uint32_t, code->count + 1);
     for (uint32_t i = 0; i < code->count; i++)
         side->first_way[i + 1] = side->first_way[i] + teal_way_count(&code->items[i]);
@@ -100,11 +101,25 @@ static void note_side(teal_search *s, teal_side *side, const teal_witness **witn
     }
 }
 
+/* An instruction that meets a new kind of fact has a new way to fail, which is worth probing. */
+static void note_reads(teal_search *s, teal_side *side, const teal_witness **witness)
+{
+    for (uint32_t i = 1; side->outcome->verdict == TEAL_APPROVED && i < side->trace.steps.count; i++) {
+        const teal_step *step = &side->trace.steps.items[i];
+        uint32_t bit = step->fact ? 1U << step->fact->key.kind : 0;
+        if ((bit & ~side->kinds_read[step->at]) && !*witness)
+            *witness = teal_save_scenario(s);
+        side->kinds_read[step->at] |= bit;
+    }
+}
+
 bool teal_note_coverage(teal_search *s)
 {
     const teal_witness *witness = NULL;
-    note_side(s, &s->sides[0], &witness);
-    note_side(s, &s->sides[1], &witness);
+    for (unsigned i = 0; i < 2; i++) {
+        note_side(s, &s->sides[i], &witness);
+        note_reads(s, &s->sides[i], &witness);
+    }
     bool is_approved = s->sides[0].outcome->verdict == TEAL_APPROVED;
     /* A program may approve without deciding anything. */
     if (!witness && (is_approved ? s->approving.count : s->witnesses.count) == 0)

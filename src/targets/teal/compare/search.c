@@ -5,7 +5,7 @@
 enum {
     /* Enough for nearly every contract, and soon spent by a loop that never ends. */
     USUAL_BUDGET = TEAL_SIGNATURE_BUDGET,
-    FEWEST_SCENARIOS = 400,
+    FEWEST_SCENARIOS = 4000,
     SCENARIOS_PER_INSTRUCTION = 8,
     MOST_SCENARIOS = 60000,
     /* Long runs use up the scenarios sooner. */

@@ -31,6 +31,8 @@ typedef struct {
 
     /* By instruction: its first in `ways`, and how often its arguments have been disturbed. */
     uint32_t *first_way, *probes;
+    /* By instruction: a bit for each teal_fact_kind that it has read in an approving run. */
+    uint32_t *kinds_read;
     teal_way *ways;
 } teal_side;
 
