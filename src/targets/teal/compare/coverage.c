@@ -104,7 +104,8 @@ static void note_side(teal_search *s, teal_side *side, const teal_witness **witn
 /* An instruction that meets a new kind of fact has a new way to fail, which is worth probing. */
 static void note_reads(teal_search *s, teal_side *side, const teal_witness **witness)
 {
-    for (uint32_t i = 1; side->outcome->verdict == TEAL_APPROVED && i < side->trace.steps.count; i++) {
+    for (uint32_t i = 1; side->outcome->verdict == TEAL_APPROVED && i < side->trace.steps.count;
+         i++) {
         const teal_step *step = &side->trace.steps.items[i];
         uint32_t bit = step->fact ? 1U << step->fact->key.kind : 0;
         if ((bit & ~side->kinds_read[step->at]) && !*witness)

@@ -87,8 +87,8 @@ static inline teal_way *teal_way_of(const teal_side *side, uint32_t at, uint32_t
 /* invent.c */
 
 void teal_collect_constants(teal_search *s, const teal_program *program);
-/* For teal_scenario.invent, with the search as `user`. */
-void teal_invent(void *user, teal_fact *fact);
+/* With the search as `user`. */
+teal_inventor teal_invent;
 /* Likely to matter: small, at a limit, or near one of the programs' constants. */
 teal_value teal_odd_value(teal_search *s, teal_type type);
 

@@ -52,6 +52,14 @@ static bool want_number(teal_search *s, const teal_side *side, teal_value value,
     return teal_want(s, side, value, teal_number_value(number));
 }
 
+/* A loop may be reading on through it, so a string sometimes grows by more than it must. */
+static bool fit_length(teal_search *s, const teal_side *side, teal_value string, uint64_t length)
+{
+    bool overshoots = length > string.number && string.number > 0 && teal_one_in(s, 3);
+    return (overshoots && teal_want_length(s, side, string, 4 * length)) ||
+           teal_want_length(s, side, string, length);
+}
+
 /* For a string that ends before `start` plus `length`. */
 static bool repair_range(teal_search *s, const teal_side *side, teal_value string, teal_value start,
                          teal_value length)
@@ -59,7 +67,7 @@ static bool repair_range(teal_search *s, const teal_side *side, teal_value strin
     enum { MODEST = 300 };
     bool is_modest = start.number < MODEST && length.number < MODEST;
     uint64_t end = start.number + length.number;
-    if (is_modest && !teal_one_in(s, 4) && teal_want_length(s, side, string, end))
+    if (is_modest && !teal_one_in(s, 4) && fit_length(s, side, string, end))
         return true;
     if (length.number > start.number && want_number(s, side, length, teal_pick(s, 3)))
         return true;
@@ -139,7 +147,7 @@ static bool follow_hint(teal_search *s, const teal_side *side, teal_hint hint)
 {
     switch (hint.kind) {
     case TEAL_HINT_VALUE: return teal_want(s, side, hint.culprit, hint.wanted);
-    case TEAL_HINT_LENGTH: return teal_want_length(s, side, hint.culprit, hint.wanted.number);
+    case TEAL_HINT_LENGTH: return fit_length(s, side, hint.culprit, hint.wanted.number);
     case TEAL_HINT_TYPE: return teal_want_other_type(s, side, hint.culprit);
     default: return false;
     }

@@ -118,10 +118,12 @@ teal_fact *teal_set_fact(teal_facts *facts, const teal_key *key, teal_value valu
 /* Gives nothing back to the arena. */
 void teal_clear_facts(teal_facts *facts);
 
+/* May change a new fact from its default. */
+typedef void teal_inventor(void *user, teal_fact *fact);
+
 typedef struct {
     teal_facts facts;
-    /* If not null, it may change each new fact from its default. */
-    void (*invent)(void *user, teal_fact *fact);
+    teal_inventor *invent; /* may be null */
     void *user;
     uint32_t clock;
 } teal_scenario;

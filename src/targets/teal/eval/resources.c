@@ -45,7 +45,7 @@ static teal_group sharers(teal_machine *m)
     return m->program->version >= TEAL_SHARING_VERSION ? teal_group_of(m) : (teal_group){0, 1};
 }
 
-static bool is_named(teal_machine *m, const teal_field_id *fields, teal_value wanted)
+static bool group_names(teal_machine *m, const teal_field_id *fields, teal_value wanted)
 {
     teal_group group = sharers(m);
     bool is_blank = teal_same_value(wanted, teal_blank_value(teal_shape_of_field(fields[0])));
@@ -59,6 +59,16 @@ static bool is_named(teal_machine *m, const teal_field_id *fields, teal_value wa
         }
     }
     return false;
+}
+
+/* Fields that the program has not read stay blank, or they would seldom let anything fail. */
+static bool is_named(teal_machine *m, const teal_field_id *fields, teal_value wanted)
+{
+    teal_inventor *invent = m->scenario->invent;
+    m->scenario->invent = NULL;
+    bool is_found = group_names(m, fields, wanted);
+    m->scenario->invent = invent;
+    return is_found;
 }
 
 static bool is_address_of_listed_application(teal_machine *m, teal_value address)
