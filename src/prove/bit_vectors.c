@@ -8,6 +8,9 @@
 #define BY_ZERO_OR_OVERFLOW "(or (= $b $0) (and (= $a $s) (= $b $m)))"
 #define ANY_NEGATIVE "(or (bvslt $a $0) (bvslt $b $0))"
 #define OVERSIZED "(bvuge $b $W)"
+/* `wrapped` has overflowed if it is on the wrong side of $a. */
+#define SATURATED(wrapped, is_lower)                                                               \
+    "(ite (= (bvslt " wrapped " $a) " is_lower ") " wrapped " (ite (bvslt $a $0) $s (bvnot $s)))"
 
 static const ph_meaning meanings[PH_OP_COUNT] = {
     [PH_OP_ADD] = {.value = "(bvadd $a $b)"},
@@ -49,6 +52,10 @@ static const ph_meaning meanings[PH_OP_COUNT] = {
                       .undefined = "(bvslt $c $b)"},
     [PH_OP_ABS] = {.value = "(ite (bvslt $a $0) (bvneg $a) $a)"},
     [PH_OP_SIGN] = {.value = "(ite (bvslt $a $0) $m (ite (= $a $0) $0 $1))"},
+    [PH_OP_UADD_SAT] = {.value = "(ite (bvult (bvadd $a $b) $a) $m (bvadd $a $b))"},
+    [PH_OP_USUB_SAT] = {.value = "(ite (bvult $a $b) $0 (bvsub $a $b))"},
+    [PH_OP_SADD_SAT] = {.value = SATURATED("(bvadd $a $b)", "(bvslt $b $0)")},
+    [PH_OP_SSUB_SAT] = {.value = SATURATED("(bvsub $a $b)", "(bvslt $0 $b)")},
 };
 
 static const char *const overflows[PH_OP_COUNT] = {

@@ -9,6 +9,8 @@
 #define ANY_NEGATIVE "(or (>= $a half) (>= $b half))"
 #define OVERSIZED "(>= $b width)"
 #define ABOUT_POWER "(=> (< $b width) (<= 1 (power $b) half))"
+#define SATURATED(exact)                                                                           \
+    "(ite (>= " exact " half) (- half 1) (ite (< " exact " (- half)) half (reduced " exact ")))"
 
 static const ph_meaning unbounded[PH_OP_COUNT] = {
     [PH_OP_ADD] = {.value = "(+ $a $b)"},
@@ -88,6 +90,10 @@ static const ph_meaning residues[PH_OP_COUNT] = {
                       .undefined = "(< (signed $c) (signed $b))"},
     [PH_OP_ABS] = {.value = "(abs (signed $a))"},
     [PH_OP_SIGN] = {.value = "(ite (>= $a half) (- modulus 1) (ite (= $a 0) 0 1))"},
+    [PH_OP_UADD_SAT] = {.value = "(ite (< (+ $a $b) modulus) (+ $a $b) (- modulus 1))"},
+    [PH_OP_USUB_SAT] = {.value = "(ite (< $a $b) 0 (- $a $b))"},
+    [PH_OP_SADD_SAT] = {.value = SATURATED("(+ (signed $a) (signed $b))")},
+    [PH_OP_SSUB_SAT] = {.value = SATURATED("(- (signed $a) (signed $b))")},
 };
 
 static const char *const overflows[PH_OP_COUNT] = {

@@ -126,6 +126,20 @@ static void wide_integers_wrap(void **state)
     assert_null(evaluate(module, PH_OP_SDIV, type, -((wide)1 << 91), -1));
 }
 
+static void wide_integers_saturate(void **state)
+{
+    fixture *test = *state;
+    ph_module *module = ph_new_module(&test->context);
+    const ph_type *type = ph_wrapping_type(module, 92);
+    wide half = (wide)1 << 91;
+    expect(module, evaluate(module, PH_OP_UADD_SAT, type, half, half), type, 2 * half - 1);
+    expect(module, evaluate(module, PH_OP_UADD_SAT, type, half, 1), type, half + 1);
+    expect(module, evaluate(module, PH_OP_USUB_SAT, type, 1, half), type, 0);
+    expect(module, evaluate(module, PH_OP_SADD_SAT, type, half - 2, 5), type, half - 1);
+    expect(module, evaluate(module, PH_OP_SSUB_SAT, type, 2 - half, 5), type, -half);
+    expect(module, evaluate(module, PH_OP_SSUB_SAT, type, 2, 5), type, -3);
+}
+
 static void trapping_integers_fail(void **state)
 {
     fixture *test = *state;
@@ -169,9 +183,8 @@ static void what_may_fail_has_an_effect(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(unbounded_integers_are_exact),
-        TEST(wide_integers_wrap),
-        TEST(trapping_integers_fail),
+        TEST(unbounded_integers_are_exact), TEST(wide_integers_wrap),
+        TEST(wide_integers_saturate),       TEST(trapping_integers_fail),
         TEST(what_may_fail_has_an_effect),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

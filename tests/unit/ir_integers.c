@@ -37,6 +37,11 @@ static bool wrapping_reference(ph_op op, const ph_lane *lane, wide *result)
            !(lane->flags & PH_NO_SIGNED_WRAP && of_signed + range / 2 >= range);
 }
 
+static wide clamped(wide number, wide least, wide greatest)
+{
+    return number < least ? least : number > greatest ? greatest : number;
+}
+
 /* Returns false if the result is undefined. */
 static bool reference(ph_op op, const ph_lane *lane, wide *result)
 {
@@ -69,6 +74,10 @@ static bool reference(ph_op op, const ph_lane *lane, wide *result)
     case PH_OP_UMAX: *result = a > b ? a : b; return true;
     case PH_OP_SMIN: *result = x > y ? y : x; return true;
     case PH_OP_SMAX: *result = x > y ? x : y; return true;
+    case PH_OP_UADD_SAT: *result = clamped(a + b, 0, 2 * half - 1); return true;
+    case PH_OP_USUB_SAT: *result = clamped(a - b, 0, 2 * half - 1); return true;
+    case PH_OP_SADD_SAT: *result = clamped(x + y, -half, half - 1); return true;
+    case PH_OP_SSUB_SAT: *result = clamped(x - y, -half, half - 1); return true;
     default: return wrapping_reference(op, lane, result);
     }
 }
@@ -76,10 +85,12 @@ static bool reference(ph_op op, const ph_lane *lane, wide *result)
 static void check_all_operators(uint64_t a, uint64_t b, unsigned width)
 {
     static const ph_op operators[] = {
-        PH_OP_ADD,  PH_OP_SUB,  PH_OP_MUL,  PH_OP_NEG,  PH_OP_UDIV, PH_OP_SDIV, PH_OP_UREM,
-        PH_OP_SREM, PH_OP_SMOD, PH_OP_AND,  PH_OP_OR,   PH_OP_XOR,  PH_OP_NOT,  PH_OP_SHL,
-        PH_OP_LSHR, PH_OP_ASHR, PH_OP_EQ,   PH_OP_NE,   PH_OP_ULT,  PH_OP_ULE,  PH_OP_SLT,
-        PH_OP_SLE,  PH_OP_UMIN, PH_OP_UMAX, PH_OP_SMIN, PH_OP_SMAX, PH_OP_ABS,  PH_OP_SIGN,
+        PH_OP_ADD,      PH_OP_SUB,      PH_OP_MUL,  PH_OP_NEG,  PH_OP_UDIV,     PH_OP_SDIV,
+        PH_OP_UREM,     PH_OP_SREM,     PH_OP_SMOD, PH_OP_AND,  PH_OP_OR,       PH_OP_XOR,
+        PH_OP_NOT,      PH_OP_SHL,      PH_OP_LSHR, PH_OP_ASHR, PH_OP_EQ,       PH_OP_NE,
+        PH_OP_ULT,      PH_OP_ULE,      PH_OP_SLT,  PH_OP_SLE,  PH_OP_UMIN,     PH_OP_UMAX,
+        PH_OP_SMIN,     PH_OP_SMAX,     PH_OP_ABS,  PH_OP_SIGN, PH_OP_UADD_SAT, PH_OP_USUB_SAT,
+        PH_OP_SADD_SAT, PH_OP_SSUB_SAT,
     };
     static const ph_flags flags[] = {0, PH_NO_SIGNED_WRAP, PH_NO_UNSIGNED_WRAP};
     for (size_t i = 0; i < PH_COUNT_OF(operators) * PH_COUNT_OF(flags); i++) {

@@ -29,6 +29,8 @@ static bool reads_signs(ph_op op)
     case PH_OP_SCLAMP:
     case PH_OP_ABS:
     case PH_OP_SIGN:
+    case PH_OP_SADD_SAT:
+    case PH_OP_SSUB_SAT:
     case PH_OP_SEXT: return true;
     default: return false;
     }
@@ -37,7 +39,8 @@ static bool reads_signs(ph_op op)
 static bool needs_width(ph_op op)
 {
     return op == PH_OP_UDIV || op == PH_OP_UREM || op == PH_OP_LSHR || op == PH_OP_ULT ||
-           op == PH_OP_ULE || op == PH_OP_UMIN || op == PH_OP_UMAX || op == PH_OP_UCLAMP;
+           op == PH_OP_ULE || op == PH_OP_UMIN || op == PH_OP_UMAX || op == PH_OP_UCLAMP ||
+           (op >= PH_OP_UADD_SAT && op <= PH_OP_SSUB_SAT);
 }
 
 static mpz_srcptr read_operand(evaluation *e, unsigned n, mpz_ptr view)
@@ -96,6 +99,20 @@ static bool clamp(mpz_ptr result, mpz_srcptr x, mpz_srcptr low, mpz_srcptr high)
     return mpz_cmp(low, high) <= 0;
 }
 
+static void saturate(evaluation *e, mpz_srcptr a, mpz_srcptr b)
+{
+    ph_op op = e->value->op;
+    (op == PH_OP_UADD_SAT || op == PH_OP_SADD_SAT ? mpz_add : mpz_sub)(e->result, a, b);
+    mpz_ptr limit = e->spare[2];
+    mpz_set_ui(limit, 0);
+    mpz_setbit(limit, ph_bit_width(e->value->type) - reads_signs(op));
+    if (mpz_cmp(e->result, limit) >= 0)
+        mpz_sub_ui(e->result, limit, 1);
+    mpz_mul_si(limit, limit, reads_signs(op) ? -1 : 0);
+    if (mpz_cmp(e->result, limit) < 0)
+        mpz_set(e->result, limit);
+}
+
 static bool compute(evaluation *e, mpz_srcptr a, mpz_srcptr b, mpz_srcptr c)
 {
     mpz_ptr result = e->result;
@@ -132,6 +149,10 @@ static bool compute(evaluation *e, mpz_srcptr a, mpz_srcptr b, mpz_srcptr c)
     case PH_OP_SCLAMP: return clamp(result, a, b, c);
     case PH_OP_ABS: mpz_abs(result, a); break;
     case PH_OP_SIGN: mpz_set_si(result, mpz_sgn(a)); break;
+    case PH_OP_UADD_SAT:
+    case PH_OP_SADD_SAT:
+    case PH_OP_USUB_SAT:
+    case PH_OP_SSUB_SAT: saturate(e, a, b); break;
     case PH_OP_ZEXT:
     case PH_OP_SEXT:
     case PH_OP_TRUNC: mpz_set(result, a); break;

@@ -114,6 +114,13 @@ static uint64_t highest_bit(uint64_t bits)
     return bits ? 63 - (uint64_t)__builtin_clzll(bits) : UINT64_MAX;
 }
 
+static uint64_t signed_saturated(uint64_t a, uint64_t b, bool subtracts, unsigned width)
+{
+    uint64_t sign = (uint64_t)1 << (width - 1), wrapped = subtracts ? a - b : a + b;
+    bool overflows = (subtracts ? a ^ b : ~(a ^ b)) & (a ^ wrapped) & sign;
+    return !overflows ? wrapped : a & sign ? sign : sign - 1;
+}
+
 /* The operators that are defined for all operands. */
 static bool total(ph_op op, const ph_lane *lane, uint64_t *result)
 {
@@ -137,6 +144,10 @@ static bool total(ph_op op, const ph_lane *lane, uint64_t *result)
     case PH_OP_SMIN: *result = signed_a < signed_b ? a : b; break;
     case PH_OP_SMAX: *result = signed_a < signed_b ? b : a; break;
     case PH_OP_SIGN: *result = signed_a < 0 ? UINT64_MAX : a != 0; break;
+    case PH_OP_UADD_SAT: *result = b > ph_width_mask(width) - a ? UINT64_MAX : a + b; break;
+    case PH_OP_USUB_SAT: *result = a < b ? 0 : a - b; break;
+    case PH_OP_SADD_SAT:
+    case PH_OP_SSUB_SAT: *result = signed_saturated(a, b, op == PH_OP_SSUB_SAT, width); break;
     case PH_OP_BIT_REVERSE: *result = reversed(a, width); break;
     case PH_OP_LOWEST_BIT: *result = highest_bit(a & -a); break;
     case PH_OP_HIGHEST_BIT: *result = highest_bit(a); break;
