@@ -77,7 +77,8 @@ static void optimize_one(cli *c, const ph_selection *selection)
         ph_fail(&c->context, PH_NO_POSITION,
                 "both '%s' and '%s' are inputs; for more than one, pass --out-dir DIR",
                 c->operands.items[0], c->operands.items[1]);
-    cli_sole_target(c);
+    if (cli_sole_target(c)->prints_by_default && !c->output)
+        c->output = "-";
     if (!c->output)
         ph_fail(&c->context, PH_NO_POSITION, "no output was given; pass -o FILE, or -o -");
     if (c->wants_json && strcmp(c->output, "-") == 0)
