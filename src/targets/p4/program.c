@@ -43,7 +43,14 @@ p4_symbol *p4_identifier(p4_program *program, const char *text)
     return p4_intern(program, P4_IDENTIFIER, text, strlen(text));
 }
 
-const char *p4_text_at(const p4_program *program, ph_position position)
+bool p4_claim_name(p4_program *program, const char *text)
+{
+    uint32_t count = program->symbols.count;
+    p4_identifier(program, text);
+    return program->symbols.count != count;
+}
+
+const ph_source *p4_file_at(const p4_program *program, ph_position position)
 {
     uint32_t low = 0, high = program->files.count;
     while (high - low > 1) {
@@ -53,7 +60,12 @@ const char *p4_text_at(const p4_program *program, ph_position position)
         else
             high = middle;
     }
-    const ph_source *file = program->files.items[low];
+    return program->files.items[low];
+}
+
+const char *p4_text_at(const p4_program *program, ph_position position)
+{
+    const ph_source *file = p4_file_at(program, position);
     return (const char *)file->bytes.data + (position - file->start);
 }
 

@@ -21,6 +21,8 @@ typedef struct {
     PH_VECTOR(const ph_source *) files;
     /* The last is P4_END. */
     p4_tokens tokens;
+    /* Other than include guards. */
+    bool has_conditionals;
     /* An #if left out an #include, which may declare anything. */
     bool has_skipped_include;
 
@@ -42,9 +44,11 @@ void p4_with_program(ph_context *context, void (*body)(p4_program *, void *), vo
 
 /* `kind` is for a spelling that is new. */
 p4_symbol *p4_intern(p4_program *program, p4_token_kind kind, const char *text, size_t length);
+/* Takes a name, unless the program has that word anywhere, even in text that is left out. */
+bool p4_claim_name(p4_program *program, const char *text);
 p4_symbol *p4_identifier(p4_program *program, const char *text);
 
-/* The text at a position. */
+const ph_source *p4_file_at(const p4_program *program, ph_position position);
 const char *p4_text_at(const p4_program *program, ph_position position);
 
 /* Reports an error and returns, unless there have been too many. */

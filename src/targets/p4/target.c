@@ -4,9 +4,10 @@
 #include "targets/p4/check/check.h"
 #include "targets/p4/preprocess/preprocess.h"
 #include "targets/p4/syntax/parse.h"
+#include "targets/p4/write/write.h"
 
 typedef struct {
-    ph_bytes input;
+    ph_bytes input, output;
     const ph_request *request;
     p4_options options;
 } job;
@@ -37,10 +38,26 @@ static void check(ph_context *context, ph_bytes input, const ph_request *request
     p4_with_program(context, read_program, &(job){.input = input, .request = request});
 }
 
+static void rewrite_program(p4_program *program, void *argument)
+{
+    job *work = argument;
+    read_program(program, work);
+    if (work->options.flattens && work->options.writes_diff)
+        ph_fail(program->context, PH_NO_POSITION, "--diff cannot be combined with --flatten");
+    ph_bytes text = work->options.flattens ? p4_flatten(program) : work->input;
+    p4_rewrite_log log = p4_rewrite(program, work->request->selection, work->options.flattens);
+    p4_output output = p4_write(program, text);
+    work->output =
+        work->options.writes_diff
+            ? p4_write_diff(program->context, program->files.items[0]->path, text, &output, &log)
+            : (ph_bytes){output.text.items, output.text.count};
+}
+
 static ph_bytes optimize(ph_context *context, ph_bytes input, const ph_request *request)
 {
-    check(context, input, request);
-    return input;
+    job work = {.input = input, .request = request};
+    p4_with_program(context, rewrite_program, &work);
+    return work.output;
 }
 
 static const ph_vocabulary vocabulary = {.domains = PH_DOMAIN_WRAP};
@@ -50,7 +67,9 @@ const ph_target ph_p4_target = {
     .extension = ".p4",
     .family = "p4",
     .is_text = true,
+    .prints_by_default = true,
     .vocabulary = &vocabulary,
+    .passes = p4_passes,
     .help = p4_help,
     .check_option = check_option,
     .check = check,

@@ -25,6 +25,8 @@ typedef struct p4_symbol {
     bool is_configurable;
     /* Text that an #if left out mentions it, and so may declare it. */
     bool is_in_skipped_text;
+    /* Some declaration of it is not at the top level, and so may hide one that is. */
+    bool is_local;
     uint32_t length;
     struct p4_macro *macro;
     /* While parsing: its innermost declaration. */

@@ -18,7 +18,7 @@ static const p4_type *check_size_method(p4_checker *checker, p4_node *call, cons
     const p4_type *type = member->operand->type;
     if (type->traits & P4_HAS_UNSIZED)
         return p4_reject(checker, member, "the type '%s' has no size", P4_TYPE_TEXT(type));
-    call->flags &= (uint16_t)~P4_HAS_EFFECT;
+    call->flags &= ~(uint32_t)P4_HAS_EFFECT;
     call->flags |= type->traits & P4_HAS_VARIABLE ? P4_IS_KNOWN : P4_KNOWN_FLAGS;
     return takes_arguments(checker, call, member, 0) ? checker->int_type : checker->bad_type;
 }
@@ -62,7 +62,7 @@ const p4_type *p4_check_builtin_method(p4_checker *checker, p4_node *call, const
     if (p4_is_stack(receiver->type) && is_either(name, "push_front", "pop_front"))
         return check_stack_shift(checker, call, member);
     if (p4_has_validity(receiver->type) && p4_symbol_is(name, "isValid")) {
-        call->flags &= (uint16_t)~P4_HAS_EFFECT;
+        call->flags &= ~(uint32_t)P4_HAS_EFFECT;
         call->flags |= receiver->flags & (P4_HAS_EFFECT | P4_KNOWN_FLAGS);
         return takes_arguments(checker, call, member, 0) ? checker->bool_type : checker->bad_type;
     }

@@ -8,7 +8,14 @@
  * changes in the tree's shape is to add a P4_NODE_CONVERSION for each implicit cast. */
 void p4_check(p4_program *program);
 
-/* Whether two expressions are written alike, but for parentheses and the spelling of numbers. */
-bool p4_same_expression(p4_program *program, p4_node *a, p4_node *b);
+/* Takes whether it is known, and whether it has an effect, from the expressions in it. */
+void p4_inherit_flags(p4_node *node);
+
+/* Whether it takes its type from where it is used, as values in braces do. */
+bool p4_needs_context(const p4_node *node);
+
+/* The argument for a parameter, or null. */
+p4_node *p4_argument_for(const p4_program *program, const p4_node *arguments,
+                         const p4_node *parameter);
 
 #endif

@@ -62,8 +62,8 @@ bool p4_check_size(p4_checker *checker, p4_node **slot, const char *role, uint32
                    uint32_t most, uint32_t *size);
 void p4_require_known(p4_checker *checker, const p4_node *node, const char *role);
 void p4_require_writable(p4_checker *checker, const p4_node *node);
-/* Takes whether it is known, and whether it has an effect, from the expressions in it. */
-void p4_inherit_flags(p4_node *node);
+/* Whether two expressions are written alike, but for parentheses and the spelling of numbers. */
+bool p4_same_expression(p4_program *program, p4_node *a, p4_node *b);
 
 /* conversions.c */
 
@@ -133,9 +133,6 @@ const p4_node *p4_choose_overload(p4_checker *checker, const p4_node *last, cons
 /* Matches arguments that have been checked with parameters, and infers the type parameters. Those
  * that nothing decides become `_`. Returns false after an error. */
 bool p4_bind_arguments(p4_checker *checker, p4_call *call);
-/* Returns null if it has none. */
-p4_node *p4_argument_for(const p4_program *program, const p4_node *arguments,
-                         const p4_node *parameter);
 
 /* calls.c */
 

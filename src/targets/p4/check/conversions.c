@@ -29,12 +29,11 @@ static bool mismatch(p4_checker *checker, const p4_node *node, const p4_type *wa
     return false;
 }
 
-/* Whether it is in braces, or is the three dots, or is a choice among such. */
-static bool needs_context(const p4_node *node)
+bool p4_needs_context(const p4_node *node)
 {
     node = p4_without_parens(node);
     if (node->kind == P4_NODE_CONDITIONAL)
-        return needs_context(node->then) && needs_context(node->otherwise);
+        return p4_needs_context(node->then) && p4_needs_context(node->otherwise);
     return node->kind == P4_NODE_SEQUENCE || node->kind == P4_NODE_RECORD ||
            node->kind == P4_NODE_DEFAULT || node->kind == P4_NODE_INVALID;
 }
@@ -124,7 +123,7 @@ static bool give_context(p4_checker *checker, p4_node *node, const p4_type *type
     }
     node->type = type;
     node->constant = NULL;
-    node->flags &= (uint16_t)~P4_IS_EVALUATED;
+    node->flags &= ~(uint32_t)P4_IS_EVALUATED;
     return fits;
 }
 
@@ -143,7 +142,7 @@ static bool try_to_coerce(p4_checker *checker, p4_node **slot, const p4_type *ty
         return true;
     if (p4_is_bad(given) || p4_is_bad(type))
         return false;
-    if (needs_context(*slot))
+    if (p4_needs_context(*slot))
         return give_context(checker, *slot, type);
     if (!converts_implicitly(given, type))
         return p4_conforms(checker, type, given) || mismatch(checker, *slot, type);
@@ -223,8 +222,8 @@ const p4_type *p4_balance(p4_checker *checker, const p4_node *node, p4_node **le
         return checker->bad_type;
     if (a == b && a->kind < P4_TYPE_RECORD)
         return a;
-    bool left_needs = needs_context(*left) || a->kind == P4_TYPE_DONT_CARE;
-    bool right_needs = needs_context(*right) || b->kind == P4_TYPE_DONT_CARE;
+    bool left_needs = p4_needs_context(*left) || a->kind == P4_TYPE_DONT_CARE;
+    bool right_needs = p4_needs_context(*right) || b->kind == P4_TYPE_DONT_CARE;
     if (left_needs && right_needs)
         return balance_untyped(checker, node, p4_without_parens(*left), p4_without_parens(*right));
     if (left_needs || right_needs) {
@@ -273,7 +272,7 @@ const p4_type *p4_check_cast(p4_checker *checker, p4_node *node)
     const p4_type *from = p4_check_expression(checker, node->value);
     if (p4_is_bad(to) || p4_is_bad(from))
         return checker->bad_type;
-    if (needs_context(node->value) || from->kind == P4_TYPE_DONT_CARE)
+    if (p4_needs_context(node->value) || from->kind == P4_TYPE_DONT_CARE)
         return p4_coerce(checker, &node->value, to) ? to : checker->bad_type;
     if (!is_castable(from, to))
         return p4_reject(checker, node, "a value of type '%s' cannot be cast to '%s'",

@@ -11,8 +11,7 @@ void p4_inherit_flags(p4_node *node)
             effect |= child->flags & P4_HAS_EFFECT;
         }
     }
-    node->flags =
-        (uint16_t)((node->flags & ~(unsigned)(P4_KNOWN_FLAGS | P4_HAS_EFFECT)) | known | effect);
+    node->flags = (node->flags & ~(unsigned)(P4_KNOWN_FLAGS | P4_HAS_EFFECT)) | known | effect;
 }
 
 static const p4_type *check_literal(p4_checker *checker, const p4_node *node)
@@ -50,7 +49,7 @@ static const p4_type *check_name(p4_checker *checker, p4_node *node)
         return checker->bad_type;
     if (p4_declares_type(node->declaration))
         return p4_reject(checker, node, "'%s' is a type, not a value", node->name->text);
-    node->flags |= (uint16_t)flags_of_name(node->declaration);
+    node->flags |= flags_of_name(node->declaration);
     return node->declaration->type;
 }
 

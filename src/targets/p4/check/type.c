@@ -12,7 +12,7 @@ static uint64_t repeat_size(uint64_t bits, uint32_t times)
     return times && bits > UINT64_MAX / times ? UINT64_MAX : bits * times;
 }
 
-static uint8_t own_traits(const p4_type *type)
+static uint16_t own_traits(const p4_type *type)
 {
     enum { NO_DATA = P4_HAS_NON_BITS | P4_HAS_LOOSE_DATA | P4_HAS_UNSIZED };
     switch (type->kind) {
@@ -26,7 +26,7 @@ static uint8_t own_traits(const p4_type *type)
     case P4_TYPE_NEW:
     case P4_TYPE_ARRAY:
     case P4_TYPE_STRUCT: return 0;
-    case P4_TYPE_HEADER:
+    case P4_TYPE_HEADER: return P4_HAS_NON_BITS | P4_HAS_HEADER;
     case P4_TYPE_UNION:
     case P4_TYPE_TUPLE: return P4_HAS_NON_BITS;
     case P4_TYPE_INT:
@@ -73,9 +73,9 @@ static void add_fields(p4_program *program, p4_type *type, const p4_node *place)
     }
     type->fields = fields;
     /* A wrong field has been reported, and the others can still be used. */
-    type->traits &= (uint8_t)~P4_HAS_BAD;
+    type->traits &= (uint16_t)~P4_HAS_BAD;
     if (type->kind == P4_TYPE_HEADER)
-        type->traits &= (uint8_t)~P4_HAS_LOOSE_DATA;
+        type->traits &= (uint16_t)~P4_HAS_LOOSE_DATA;
 }
 
 static void add_arguments(p4_type *type)
@@ -102,7 +102,7 @@ static void complete(p4_program *program, p4_type *type, const p4_node *place)
     if (type->element)
         add_part(type, type->element);
     if (type->kind == P4_TYPE_LIST)
-        type->traits &= (uint8_t)~P4_HAS_UNSETTLED;
+        type->traits &= (uint16_t)~P4_HAS_UNSETTLED;
     if (type->kind == P4_TYPE_ARRAY) {
         type->least_bits = repeat_size(type->least_bits, type->size);
         type->most_bits = repeat_size(type->most_bits, type->size);

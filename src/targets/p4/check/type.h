@@ -57,6 +57,7 @@ enum p4_trait {
     P4_HAS_LOOSE_DATA = 1 << 6,
     /* What has no size in bits. */
     P4_HAS_UNSIZED = 1 << 7,
+    P4_HAS_HEADER = 1 << 8,
 };
 
 typedef struct p4_type p4_type;
@@ -71,7 +72,7 @@ struct p4_type {
     uint32_t count; /* of arguments */
 
     /* The rest follows from the above. */
-    uint8_t traits;
+    uint16_t traits;
     uint16_t depth;
     uint32_t part_count;
     /* Of a header, union or struct, in the order of its members. */

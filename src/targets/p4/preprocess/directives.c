@@ -116,6 +116,7 @@ static void distrust_guard(p4_preprocessor *preprocessor, p4_conditional *condit
     }
     conditional->is_include_guard = false;
     preprocessor->real_conditionals++;
+    preprocessor->program->has_conditionals = true;
 }
 
 /* Handles an #elif, #else or #endif. Returns whether the text after it counts. */
@@ -165,6 +166,7 @@ static void open_conditional(p4_preprocessor *preprocessor, const p4_token *dire
                                        defines_guard_next(*p4_current_lexer(preprocessor), name);
     }
     preprocessor->real_conditionals += !conditional.is_include_guard;
+    preprocessor->program->has_conditionals |= !conditional.is_include_guard;
     PH_PUSH(preprocessor->context, preprocessor->conditionals, conditional);
     if (!conditional.has_taken_branch)
         skip_branches(preprocessor);

@@ -21,8 +21,16 @@ bool p4_would_merge(char left, char right)
 {
     if (is_word_part(left))
         return is_word_part(right);
-    static const char joining[] = "+-|&<>=!.*/%^#";
-    return left && right && strchr(joining, left) && strchr(joining, right);
+    /* The first two characters of each longer token, and of comments. */
+    static const char pairs[] =
+        "++ && || << >> <= >= == != += -= *= /= %= &= |= ^= |+ |- .. // /* ##";
+    return left > ' ' && right > ' ' && strstr(pairs, (char[]){left, right, '\0'});
+}
+
+const char *p4_line_end_of(ph_bytes text)
+{
+    const char *end = memchr(text.data, '\n', text.size);
+    return end && end != text.data && end[-1] == '\r' ? "\r\n" : "\n";
 }
 
 p4_lexer p4_lexer_for(p4_program *program, const ph_source *file)

@@ -43,10 +43,11 @@ static bool emit_expansion(p4_preprocessor *preprocessor, const p4_token *name)
         token->end = preprocessor->last_end;
         token->segment = segment;
     }
-    if (first == tokens->count)
-        preprocessor->segment++;
-    else
+    if (first < tokens->count) {
         tokens->items[first].flags |= name->flags & P4_STARTS_LINE;
+    } else {
+        preprocessor->segment++;
+    }
     return true;
 }
 

@@ -23,6 +23,7 @@ void p4_declare(p4_parser *parser, p4_node *declaration)
     declaration->scope = parser->scope;
     declaration->shadowed = name->binding;
     name->binding = declaration;
+    name->is_local |= parser->scope > 0;
     if (parser->scope)
         PH_PUSH(parser->program->context, parser->visible, declaration);
     else

@@ -40,7 +40,8 @@ typedef enum {
     P4_NODE_ARRAY_TYPE, /* type_ref, extent */
 
     /* Statements. */
-    P4_NODE_BLOCK, /* ... */
+    P4_NODE_BLOCK,    /* ... */
+    P4_NODE_UNBRACED, /* operand: a block that has become part of the one around it */
     P4_NODE_EMPTY,
     P4_NODE_ASSIGNMENT,  /* left, right; `op` is ASSIGN or the operator */
     P4_NODE_CALL_ONLY,   /* operand */
@@ -106,14 +107,20 @@ enum p4_node_flag {
     P4_HAS_EFFECT = 1 << 7,
     P4_IS_EVALUATED = 1 << 8, /* so `constant` is final, even if it is null */
 
-    /* From the middle end. */
-    P4_IS_NEW = 1 << 9,       /* has no text of its own */
-    P4_HAS_EDITS = 1 << 10,   /* something in it has been replaced */
-    P4_HAS_SPAN = 1 << 11,    /* some piece of the input is exactly this */
-    P4_IS_EDITABLE = 1 << 12, /* its own tokens are the user's, and all its parts have spans */
-    P4_VARIES = 1 << 13,      /* its type or value may depend on an #if */
-    P4_IS_SIMPLIFIED = 1 << 14,
-    P4_IS_BROKEN_UP = 1 << 15, /* a directive, or a macro that gives nothing, is inside it */
+    /* From p4_find_origins(). */
+    P4_HAS_SPAN = 1 << 9, /* some piece of the user's file is exactly this */
+    /* Its own tokens are the user's, its parts have spans, no directive is in it or beside it, and
+     * the types of its parts are the same in every configuration. */
+    P4_IS_EDITABLE = 1 << 10,
+    P4_TYPE_VARIES = 1 << 11,   /* with an #if */
+    P4_VARIES = 1 << 12,        /* anything about it does */
+    P4_IS_OFF_LIMITS = 1 << 13, /* not even its parts may be edited */
+
+    /* From the rewrites. */
+    P4_IS_NEW = 1 << 14,    /* has no text of its own */
+    P4_HAS_EDITS = 1 << 15, /* something in it has been replaced */
+    P4_IS_SIMPLIFIED = 1 << 16,
+    P4_IS_FOLDABLE = 1 << 17, /* its value is known, and may be written into the file */
 };
 
 enum { P4_PART_COUNT = 6 };
@@ -123,16 +130,17 @@ typedef struct p4_node p4_node;
 struct p4_node {
     uint8_t kind;
     uint8_t op; /* a p4_token_kind, or 0 */
-    uint16_t flags;
     /* The levels of nodes below it. */
     uint16_t height;
     /* A declaration: how many scopes are around it. */
     uint16_t scope;
+    uint32_t flags;
     /* Its tokens, and the one that messages point to. An empty list ends before it starts. */
     uint32_t first, last, at;
     union {
         uint32_t count;   /* of items */
         uint32_t ordinal; /* a field's, parameter's or type parameter's place in its list */
+        uint32_t uses;    /* of a table, an instance or a value set */
     };
     /* Parts come in the order of their text. */
     union {
@@ -170,8 +178,11 @@ struct p4_node {
     };
     const struct p4_type *type;
     const struct p4_value *constant;
-    /* What the middle end knows about it. */
-    struct p4_edit *edit;
+
+    /* Its parts or items as they were read, once any has been replaced. */
+    p4_node **written;
+    /* Of an expression: equal for two that are written alike, and what it costs to compute. */
+    uint32_t hash, cost;
 };
 
 typedef PH_VECTOR(p4_node *) p4_nodes;
@@ -289,6 +300,7 @@ typedef enum {
     P4_BINDS_PRODUCT,
     P4_BINDS_PREFIX,
     P4_BINDS_POSTFIX,
+    P4_BINDS_LITERAL, /* and parentheses */
 } p4_binding;
 
 /* How tightly a binary operator binds; P4_BINDS_NOTHING for any other token. */

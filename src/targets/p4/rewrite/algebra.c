@@ -1,0 +1,119 @@
+/* Tries the shared rules on one operator, and keeps what they give if it is cheaper in P4. */
+#include "targets/p4/rewrite/algebra.h"
+
+#include "ir/module.h"
+
+enum { MOST_STEPS = 16, MOST_ATTEMPTS = 4 };
+
+/* The rules that one fold has used; null for the evaluation of constants. */
+typedef struct {
+    const ph_rule *rules[MOST_STEPS];
+    uint32_t count;
+} steps;
+
+static p4_algebra *start_algebra(p4_rewriter *rewriter)
+{
+    p4_program *program = rewriter->program;
+    const ph_selection *selection = rewriter->selection;
+    p4_algebra *algebra = PH_NEW(&program->arena, p4_algebra);
+    algebra->rewriter = rewriter;
+    algebra->module = ph_new_module(program->context);
+    algebra->function = ph_new_function(algebra->module, algebra->module->void_type);
+    algebra->block = ph_new_block(algebra->function);
+    algebra->enabled =
+        PH_COPY_ARRAY(&program->arena, bool, selection->rules, selection->rule_set->rule_count);
+    for (ph_op op = 0; op < PH_OP_COUNT; op++)
+        algebra->module->unavailable[op] = !p4_can_lower(op);
+    return algebra;
+}
+
+static bool note_step(void *user, const ph_rule *rule, const ph_value *value)
+{
+    (void)value;
+    steps *taken = user;
+    if (taken->count == MOST_STEPS)
+        return false;
+    taken->rules[taken->count++] = rule;
+    return true;
+}
+
+static bool is_a_part(const p4_algebra *algebra, const ph_value *value)
+{
+    for (uint32_t i = 0; i < algebra->parts.count; i++)
+        if (algebra->parts.items[i].value == value)
+            return true;
+    return false;
+}
+
+/* Returns null if no rule applies, or if the result cannot be written. */
+static p4_node *fold(p4_algebra *algebra, steps *taken)
+{
+    ph_arena_mark mark = ph_arena_save(&algebra->function->arena);
+    ph_folder folder = {.function = algebra->function,
+                        .rules = algebra->rewriter->selection->rule_set,
+                        .enabled = algebra->enabled,
+                        .evaluates_constants = algebra->rewriter->is_on[P4_PASS_CONSTANT_FOLDING],
+                        .permit = note_step,
+                        .user = taken};
+    /* A cast that only changes the sign is no instruction. */
+    ph_value *value = p4_lift(algebra);
+    if (!is_a_part(algebra, value))
+        value = ph_fold(&folder, value);
+    p4_node *result = taken->count ? p4_lower(algebra, value) : NULL;
+    algebra->block->first = algebra->block->last = NULL;
+    ph_arena_restore(&algebra->function->arena, mark);
+    return result;
+}
+
+static bool permit_all(p4_rewriter *rewriter, const steps *taken, const p4_node *node)
+{
+    for (uint32_t i = 0; i < taken->count; i++)
+        if (!ph_permit_rule(rewriter->selection, taken->rules[i],
+                            p4_position(rewriter->program, node)))
+            return false;
+    for (uint32_t i = 0; i < taken->count; i++)
+        p4_log(rewriter,
+               taken->rules[i] ? taken->rules[i]->name : p4_passes[P4_PASS_CONSTANT_FOLDING].name,
+               node);
+    return true;
+}
+
+static const ph_rule *last_rule(const steps *taken)
+{
+    for (uint32_t i = taken->count; i--;)
+        if (taken->rules[i])
+            return taken->rules[i];
+    return NULL;
+}
+
+p4_node *p4_apply_rules(p4_rewriter *rewriter, p4_node *node, p4_place place)
+{
+    if (place.is_written || node->flags & P4_IS_FOLDABLE || !p4_is_liftable(rewriter, node))
+        return NULL;
+    if (!rewriter->algebra)
+        rewriter->algebra = start_algebra(rewriter);
+    p4_algebra *algebra = rewriter->algebra;
+    algebra->root = node;
+
+    /* A rule whose result will not do may hide another, so it is put aside and the rest are tried.
+     */
+    ptrdiff_t put_aside[MOST_ATTEMPTS];
+    uint32_t attempts = 0;
+    p4_node *result = NULL;
+    while (attempts < MOST_ATTEMPTS) {
+        steps taken = {0};
+        p4_node *folded = fold(algebra, &taken);
+        if (folded && folded->cost < node->cost && p4_fits_place(node, folded, place)) {
+            result = permit_all(rewriter, &taken, node) ? folded : NULL;
+            break;
+        }
+        const ph_rule *rule = last_rule(&taken);
+        if (!rule)
+            break;
+        put_aside[attempts] = rule - rewriter->selection->rule_set->rules;
+        algebra->enabled[put_aside[attempts++]] = false;
+    }
+    while (attempts)
+        algebra->enabled[put_aside[--attempts]] = true;
+    return result;
+}

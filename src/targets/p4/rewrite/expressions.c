@@ -1,0 +1,135 @@
+/* The walk over expressions, and the order in which their rewrites are tried. */
+#include "targets/p4/rewrite/rewriter.h"
+
+typedef struct {
+    p4_pass pass;
+    p4_expression_rewrite *rewrite;
+} step;
+
+static const step folding[] = {
+    {P4_PASS_INLINE_CONSTANTS, p4_inline_constants},
+    {P4_PASS_CONSTANT_FOLDING, p4_constant_folding},
+    {P4_PASS_SIZED_LITERALS, p4_sized_literals},
+};
+
+static const step before_rules[] = {
+    {P4_PASS_USELESS_CASTS, p4_useless_casts}, {P4_PASS_UNARY_PLUS, p4_unary_plus},
+    {P4_PASS_SHIFT_TO_ZERO, p4_shift_to_zero}, {P4_PASS_EMPTY_CONCAT, p4_empty_concat},
+    {P4_PASS_PICK_ELEMENT, p4_pick_element},   {P4_PASS_SHORT_CIRCUIT, p4_short_circuit},
+    {P4_PASS_SLICE_CAST, p4_slice_cast},       {P4_PASS_SLICE_SLICE, p4_slice_slice},
+    {P4_PASS_SLICE_WHOLE, p4_slice_whole},     {P4_PASS_SLICE_SHIFT, p4_slice_shift},
+    {P4_PASS_SLICE_CONCAT, p4_slice_concat},
+};
+
+static const step forms[] = {
+    {P4_PASS_SUB_CONST_TO_ADD, p4_sub_const_to_add}, {P4_PASS_CONST_TO_RIGHT, p4_const_to_right},
+    {P4_PASS_HOIST_COMPLEMENT, p4_hoist_complement}, {P4_PASS_SLICE_BOUNDS, p4_slice_bounds},
+    {P4_PASS_SPLIT_SLICES, p4_split_slices},         {P4_PASS_CAST_TO_SLICE, p4_cast_to_slice},
+};
+
+bool p4_fits_place(const p4_node *node, const p4_node *replacement, p4_place place)
+{
+    if (place.is_written && !(replacement->flags & P4_IS_WRITABLE))
+        return false;
+    return !place.stays_unknown || !(replacement->flags & ~node->flags & P4_IS_LOCALLY_KNOWN);
+}
+
+static p4_node *try_steps(p4_rewriter *rewriter, p4_node *node, p4_place place, const step *steps,
+                          size_t count)
+{
+    for (const step *next = steps; next < steps + count; next++) {
+        p4_node *result = rewriter->is_on[next->pass] ? next->rewrite(rewriter, node) : NULL;
+        if (result && p4_fits_place(node, result, place) && p4_permit(rewriter, next->pass, node))
+            return result;
+    }
+    return NULL;
+}
+
+static p4_node *find_replacement(p4_rewriter *rewriter, p4_node *node, p4_place place)
+{
+    if (!node->type || !p4_is_expression(node) || !p4_is_editable(node))
+        return NULL;
+    p4_node *result = node->flags & P4_IS_FOLDABLE
+                          ? try_steps(rewriter, node, place, folding, PH_COUNT_OF(folding))
+                          : NULL;
+    if (result || rewriter->only_folds || node->kind < P4_NODE_UNARY ||
+        node->kind == P4_NODE_MEMBER)
+        return result;
+    result = try_steps(rewriter, node, place, before_rules, PH_COUNT_OF(before_rules));
+    if (!result)
+        result = p4_apply_rules(rewriter, node, place);
+    return result ? result : try_steps(rewriter, node, place, forms, PH_COUNT_OF(forms));
+}
+
+static void rewrite_arguments(p4_rewriter *rewriter, p4_node *call)
+{
+    p4_node *arguments = call->arguments;
+    const p4_node *parameters = call->declaration ? call->declaration->parameters : NULL;
+    for (uint32_t i = 0; i < arguments->count; i++) {
+        const p4_node *argument = arguments->items[i], *parameter = NULL;
+        if (parameters)
+            parameter = argument->kind == P4_NODE_NAMED_VALUE
+                            ? p4_find_member(rewriter->program, parameters, argument->name)
+                            : parameters->items[i];
+        bool is_written = parameter && (parameter->op == P4_OUT || parameter->op == P4_INOUT);
+        p4_rewrite_part(rewriter, arguments, &arguments->items[i],
+                        (p4_place){.is_written = is_written});
+    }
+    p4_summarize(rewriter, arguments);
+    p4_set_child(rewriter->program, call, &call->arguments, arguments);
+}
+
+static p4_place place_of_part(const p4_node *node, uint32_t n, p4_place place)
+{
+    bool divides = node->kind == P4_NODE_BINARY && (node->op == P4_DIVIDE || node->op == P4_MODULO);
+    bool indexes = node->kind == P4_NODE_INDEX || node->kind == P4_NODE_SIZED_SLICE;
+    return (p4_place){.is_written =
+                          place.is_written && (n == 0 || node->kind == P4_NODE_NAMED_VALUE),
+                      .stays_unknown = place.stays_unknown || (n == 1 && (divides || indexes))};
+}
+
+void p4_rewrite_parts(p4_rewriter *rewriter, p4_node *node, p4_place place)
+{
+    for (uint32_t i = 0; i < p4_child_count(node); i++) {
+        p4_node **slot = &p4_children(node)[i];
+        if (node->kind == P4_NODE_CALL && slot == &node->arguments)
+            rewrite_arguments(rewriter, node);
+        else if (*slot)
+            p4_rewrite_part(rewriter, node, slot, place_of_part(node, i, place));
+    }
+    p4_summarize(rewriter, node);
+}
+
+static bool needs_no_parens(const p4_node *node)
+{
+    while (node->kind == P4_NODE_CONVERSION)
+        node = node->operand;
+    return node->kind != P4_NODE_UNARY && node->kind != P4_NODE_BINARY &&
+           node->kind != P4_NODE_CONDITIONAL && node->kind != P4_NODE_CAST;
+}
+
+static p4_node *simplified(p4_rewriter *rewriter, p4_node *node, p4_place place)
+{
+    while (!(node->flags & (P4_IS_SIMPLIFIED | P4_IS_OFF_LIMITS))) {
+        const p4_node *old_operand = node->operand;
+        p4_rewrite_parts(rewriter, node, place);
+        node->flags |= P4_IS_SIMPLIFIED;
+        if (node->kind == P4_NODE_PARENS && node->operand != old_operand && p4_is_editable(node) &&
+            needs_no_parens(node->operand))
+            return node->operand;
+        p4_node *replacement = find_replacement(rewriter, node, place);
+        if (replacement)
+            node = replacement;
+    }
+    return node;
+}
+
+void p4_rewrite_part(p4_rewriter *rewriter, p4_node *parent, p4_node **slot, p4_place place)
+{
+    p4_node *node = simplified(rewriter, *slot, place);
+    /* An operand that takes the place of its operator keeps its parentheses among operators. */
+    bool is_among_operators = parent->kind >= P4_NODE_UNARY && parent->kind <= P4_NODE_CAST;
+    if (node != *slot && (!is_among_operators || needs_no_parens(p4_opened(node))))
+        node = p4_opened(node);
+    p4_set_child(rewriter->program, parent, slot, node);
+}
