@@ -1,6 +1,7 @@
 """Seeded random programs, made of the idioms that the optimizer looks for and of noise."""
 
 import random
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import assemble
@@ -121,7 +122,7 @@ class Whitespace(Generator):
         if self.pending and self.chance(0.25):
             return f"label {self.pending.pop(self.random.randrange(len(self.pending)))}"
         pick = self.random.choice
-        return pick((
+        makers: tuple[Callable[[], str], ...] = (
             self.value, self.value, self.expression, self.expression, self.masked,
             self.comparison, self.adding_loop,
             lambda: pick(("swap", "drop", "add", "sub", "dup", "load", "slide 1", "slide 0")),
@@ -135,7 +136,8 @@ class Whitespace(Generator):
             lambda: f"push {self.address()};{pick(('readc', 'readi'))}" if self.chance(0.3) else "",
             lambda: f"call {pick(self.routines)}" if self.routines else "",
             lambda: self.loop(nesting) if nesting < 2 else "",
-        ))()
+        )
+        return pick(makers)()
 
     def soup(self) -> bytes:
         """Short and dense, so that unrelated instructions meet."""
@@ -145,8 +147,8 @@ class Whitespace(Generator):
         words += ["dup", "dup", "swap", "swap", "drop", "copy 1", "copy 2", "slide 1", "add", "sub",
                   "mul", "div", "mod", "load", "store", "outi", "dup;outi", "ret"]
         start = "push 0;readc;push 0;load;push 3;push 1;load;" * self.random.randint(0, 2)
-        return assemble.whitespace(start + ";".join(self.random.choices(words, k=self.random.randint(
-            2, 20))) + ";outi;outi;end")
+        chosen = self.random.choices(words, k=self.random.randint(2, 20))
+        return assemble.whitespace(f"{start}{';'.join(chosen)};outi;outi;end")
 
     def closed_body(self, most: int) -> str:
         body = self.body(most)
@@ -224,7 +226,7 @@ class Eta(Generator):
         if self.pending and self.chance(0.25):
             return f"{self.pending.pop(self.random.randrange(len(self.pending)))}:"
         pick = self.random.choice
-        return pick((
+        makers: tuple[Callable[[], str], ...] = (
             self.value, self.value, self.jump, self.jump, self.multiplication, self.loop,
             self.string,
             lambda: f"{self.value()} {self.value()} {pick(('S', '0 1 H S S', '1 H S', '2 H'))}",
@@ -234,14 +236,16 @@ class Eta(Generator):
             lambda: self.SHOW, lambda: self.SHOW, lambda: "105 72 O O",
             lambda: pick(("Nt;ae", "N;Ns;e")) if self.chance(0.2) else "A",
             lambda: f"{self.value()} A 1 @{pick(self.routines)} T" if self.routines else "",
-        ))()
+        )
+        return pick(makers)()
 
     def soup(self) -> bytes:
         words = ["0", "0", "1", "1", "2", "3", "4", "5", "10", "A", "A", "I", "0 H", "0 H", "0 H",
                  "1 H", "1 H", "2 H", "-1 H", "H", "S", "S", "E", "T", "T", "O", "0 H O", "A T",
                  "3 T", "1 1 H T", self.DROP, "A -1 S T", ";x", ";x", ";x", ";x"]
         start = "I 2 3 " * self.random.randint(0, 3)
-        return assemble.eta(start + " ".join(self.random.choices(words, k=self.random.randint(2, 25))))
+        chosen = self.random.choices(words, k=self.random.randint(2, 25))
+        return assemble.eta(start + " ".join(chosen))
 
     def routine(self) -> str:
         """Each takes one item and leaves one."""
@@ -266,7 +270,7 @@ class Eta(Generator):
 
 def sample(seed: int) -> Sample:
     language = "eta" if seed % 2 else "ws"
-    generator = Eta(seed) if language == "eta" else Whitespace(seed)
+    generator: Eta | Whitespace = Eta(seed) if language == "eta" else Whitespace(seed)
     options, choice = Options.of(language), generator.random.choice
     if generator.chance(0.3):
         options = Options(choice((True, False)), choice((True, False)), choice((None, -1, 0)))

@@ -25,7 +25,7 @@ ENGINES = (
     ("--engine=interpreter", "--warm-up=0"),
 )
 
-main = support.main
+ROOT, main, tool = support.ROOT, support.main, support.tool
 
 
 @dataclass
@@ -59,7 +59,7 @@ class Case(support.Case):
     def build(self, *arguments: str) -> Path:
         """Through LLVM IR, and clang without optimization, which is the quicker to build."""
         self.pinhole("compile", *arguments, "-o", "built.ll")
-        built = self.execute(support.tool("clang"), "-w", "built.ll", "-o", "built")
+        built = self.execute(tool("clang"), "-w", "built.ll", "-o", "built")
         self.assertEqual(built.status, 0, built.message)
         return self.folder / "built"
 

@@ -251,7 +251,8 @@ def run_eta(machine: Machine, source: bytes) -> None:
                 stack.append(machine.pop(index) if index > 0 else machine.item(-index))
 
 
-def run(language: str, source: bytes, stdin: bytes = b"", options: Options | None = None) -> Machine:
+def run(language: str, source: bytes, stdin: bytes = b"",
+        options: Options | None = None) -> Machine:
     """`language` is `ws` or `eta`."""
     machine = Machine(options or Options.of(language), stdin)
     try:

@@ -82,7 +82,7 @@ class Options(harness.Case):
         self.assertEqual(self.output(path, "--encoding=bytes"), b"\xe9")
 
     def test_bad_values(self) -> None:
-        for option in ("--eof=", "--eof=1x", "--eof=1000000000", "--division=up", "--encoding=ascii"):
+        for option in ("--eof=", "--eof=1x", "--eof=1000000000", "--division=up", "--encoding=7"):
             self.assertIn(option.partition("=")[0],
                           self.messages("run", self.whitespace("end"), option, status=2))
 

@@ -88,7 +88,7 @@ class Compile(harness.Case):
             self.assertIn(attribute, self.read("built.ll").decode())
 
     def test_executable(self) -> None:
-        harness.support.tool("clang")
+        harness.tool("clang")
         name = self.write('a "b" %s\\é.eta', assemble.eta("72 O 1 0 E"))
         self.assertEqual(self.messages("compile", name, "-o", "program"), "")
         self.assertEqual(self.execute(self.folder / "program"), self.run_program(name))
@@ -98,7 +98,7 @@ class Compile(harness.Case):
         self.pinhole("compile", self.whitespace(f"push {2**64}; push 0; load; add; outi; end"),
                      "-o", "p.ll")
         compilers = [path for n in range(14, 30) if (path := shutil.which(f"clang-{n}"))]
-        for compiler in compilers or [harness.support.tool("clang")]:
+        for compiler in compilers or [harness.tool("clang")]:
             self.assertEqual(self.execute(compiler, "-w", "p.ll", "-o", "p").message, "")
             self.assertEqual(self.execute(self.folder / "p").output, str(2**64).encode())
 

@@ -98,7 +98,7 @@ class Passes(harness.Case):
             self.check(flag, self.eta(text), pattern)
 
     def test_every_pass_has_a_case(self) -> None:
-        table = (harness.support.ROOT / "src/targets/stack/optimize/passes.def").read_text()
+        table = (harness.ROOT / "src/targets/stack/optimize/passes.def").read_text()
         names = {line.split('"')[1] for line in table.splitlines()
                  if line.startswith("PASS(") and "(run)" not in line}
         self.assertEqual(names - {flag for flag, _, _ in WHITESPACE + ETA}, set())
@@ -150,7 +150,8 @@ class Passes(harness.Case):
                       self.messages("opt", path, "-o", "out.eta", "-fopt-info-missed"))
         for line, output in enumerate((b"ABC", b"BC", b"C", b""), 2):
             self.assertEqual(self.run_program(path, stdin=b"%d" % line).output, output)
-            self.assertEqual(reference.run("eta", self.read("out.eta"), b"%d" % line).output, output)
+            written = reference.run("eta", self.read("out.eta"), b"%d" % line)
+            self.assertEqual(written.output, output)
         self.assertEqual(reference.run("eta", self.read("out.eta"), b"6").fault,
                          "there is no such line")
 

@@ -314,8 +314,7 @@ static bool copies_to_test(const sm_instruction *copy)
 static void advance(analysis *work, configuration now)
 {
     uint32_t at = now.state->at;
-    hand held;
-    held.count = 0;
+    hand held = {0};
     for (const state *popped = now.state; popped->held_count; popped = popped->parent)
         held.items[held.count++] = popped->last_held;
 

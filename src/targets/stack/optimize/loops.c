@@ -203,8 +203,8 @@ static void emit_form(const builder *code, const form *value)
         if (n >= ITEMS)
             emit(code, sm_push_of(SM_IMMEDIATE, code->literals[n - ITEMS], code->position));
         else
-        emit(code,
-             sm_push_of(SM_COPIED, (int32_t)(code->depths[n] + !is_first), code->position));
+            emit(code,
+                 sm_push_of(SM_COPIED, (int32_t)(code->depths[n] + !is_first), code->position));
         if (value->terms[n] != 1)
             emit_with_constant(code, SM_MUL, value->terms[n]);
         if (!is_first)
@@ -262,7 +262,8 @@ static void rewrite_loop(sm_optimizer *optimizer, uint32_t header, const trip *w
         exit.condition ^= 1;
         exit.label = sm_insert_label(optimizer, walk->test_at + 1);
     }
-    builder new_code = {optimizer, header + 1, .position = exit.position, .literals = walk->literals};
+    builder new_code = {optimizer, header + 1, .position = exit.position,
+                        .literals = walk->literals};
     for (uint32_t n = 0; n < walk->length; n++)
         emit(&new_code, walk->path[n] == walk->test_at ? exit : code[walk->path[n]]);
     emit_shortcut(&new_code, loop, code[header].label);

@@ -10,7 +10,9 @@ typedef struct {
     sm_constants label_names;
     ph_table labels_by_name;
     ph_arena arena;
-    PH_VECTOR(mp_limb_t) limbs;
+    /* The latest number or label that is too long for a word. */
+    mp_limb_t *limbs;
+    size_t limb_count;
 } ws_reader;
 
 /* A string of binary digits. */
@@ -67,24 +69,23 @@ static inline bool scan_digits(ws_scanner *scanner, digits *found)
 /* Leaves the digits in `reader->limbs`, with room for one more bit. */
 static void rescan_digits(ws_reader *reader, digits found)
 {
-    uint32_t limb_count = (uint32_t)(found.count / GMP_NUMB_BITS + 1);
-    reader->limbs.count = 0;
-    PH_RESERVE(reader->program->context, reader->limbs, limb_count);
-    reader->limbs.count = limb_count;
-    memset(reader->limbs.items, 0, limb_count * sizeof(mp_limb_t));
     const sm_program *program = reader->program;
+    reader->limb_count = found.count / GMP_NUMB_BITS + 1;
+    reader->limbs =
+        ph_resize(program->context, reader->limbs, reader->limb_count, sizeof(mp_limb_t));
+    memset(reader->limbs, 0, reader->limb_count * sizeof(mp_limb_t));
     ws_scanner scanner = {ws_alphabet_of(program->language), found.start,
                           (const uint8_t *)program->source.data + program->source.size};
     for (size_t bit = found.count; bit-- > 0;)
         if (ws_next_token(&scanner) == WS_T)
-            reader->limbs.items[bit / GMP_NUMB_BITS] |= (mp_limb_t)1 << bit % GMP_NUMB_BITS;
+            reader->limbs[bit / GMP_NUMB_BITS] |= (mp_limb_t)1 << bit % GMP_NUMB_BITS;
 }
 
 static sm_constant intern_limbs(ws_reader *reader, sm_constants *pool, bool is_negative)
 {
     mpz_t number;
-    mp_size_t size = reader->limbs.count;
-    mpz_roinit_n(number, reader->limbs.items, is_negative ? -size : size);
+    mp_size_t size = (mp_size_t)reader->limb_count;
+    mpz_roinit_n(number, reader->limbs, is_negative ? -size : size);
     return sm_intern_big(reader->program->context, pool, number);
 }
 
@@ -109,7 +110,7 @@ static sm_label label_from(ws_reader *reader, digits found)
         name = sm_intern(context, &reader->label_names, (int64_t)(leading_one | found.low_bits));
     } else {
         rescan_digits(reader, found);
-        PH_LAST(reader->limbs) |= leading_one;
+        reader->limbs[reader->limb_count - 1] |= leading_one;
         name = intern_limbs(reader, &reader->label_names, false);
     }
     sm_label *label = ph_table_get(&reader->labels_by_name, (uint32_t)name);

@@ -183,7 +183,8 @@ grow:
   br label %each
 take:
   %taken = call i64 @read_byte()
-  %carried = call i1 @add_row(%big* %number, i64 0, %big* %number, i64 %factor, i64 %digit, i1 false)
+  %carried = call i1 @add_row(%big* %number, i64 0, %big* %number, i64 %factor, i64 %digit,
+                              i1 false)
   %field = call i64* @count_field(%big* %number)
   store i64 %longer, i64* %field
   br label %each

@@ -118,8 +118,8 @@ define internal i64 @finish(%big* %big, i1 %is_negative) {
   ret i64 %value
 }
 
-; Adds `from * factor + carry` to the limbs of %to from %offset on, or subtracts it. It goes one limb
-; past the last of %from, and returns whether even that one carried or borrowed.
+; Adds `from * factor + carry` to the limbs of %to from %offset on, or subtracts it. It goes one
+; limb past the last of %from, and returns whether even that one carried or borrowed.
 define internal i1 @add_row(%big* %to, i64 %offset, %big* %from, i64 %factor, i64 %first_carry,
                             i1 %subtracts) alwaysinline {
 entry:

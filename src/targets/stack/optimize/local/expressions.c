@@ -160,7 +160,6 @@ static void start_lifting(lifter *work, sm_optimizer *optimizer, uint32_t inputs
                                .evaluates_constants = optimizer->is_on[SM_PASS_CONSTANT_FOLDING],
                                .permit = note_rule,
                                .user = work};
-    work->built_count = work->fired_count = 0;
     work->before.count = work->after.count = inputs;
     for (uint32_t n = 0; n < inputs; n++)
         work->before.items[n] = work->after.items[n] = new_value(work, PH_OP_OPAQUE, NULL, 0);
@@ -198,7 +197,7 @@ bool sm_simplify_expression(sm_peephole *peephole)
     if (width < 2)
         return false;
 
-    lifter work;
+    lifter work = {0};
     start_lifting(&work, optimizer, inputs);
     for (uint32_t distance = width; distance-- > 0;)
         if (!lift_instruction(&work, sm_back(peephole, distance)))
