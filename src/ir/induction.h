@@ -65,7 +65,8 @@ typedef struct ph_nest {
     ph_condition *never;
 } ph_nest;
 
-/* A table that serves all the nests of a function, one after another. */
+/* A table that serves all the nests of a function, one after another. None of them may be freed
+ * while it is in use. */
 struct ph_known_form *ph_new_form_table(const ph_function *function, ph_arena *arena);
 
 /* `at_hand` are the values that code in front of the nest can read. The root is not irreducible,

@@ -166,7 +166,7 @@ static ph_form trace(ph_nest *nest, ph_value *value, const ph_block *block, unsi
     if (!value->index)
         return (ph_form){0};
     ph_known_form *known = &nest->forms[value->index];
-    if (known->root == nest->root)
+    if (known->nest == nest)
         return known->form;
 
     ph_form form = {0};
@@ -180,7 +180,7 @@ static ph_form trace(ph_nest *nest, ph_value *value, const ph_block *block, unsi
     } else if (!form.polynomial) {
         form = from_holder(nest, value);
     }
-    *known = (ph_known_form){form, nest->root};
+    *known = (ph_known_form){form, nest};
     return form;
 }
 

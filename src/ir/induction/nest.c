@@ -197,7 +197,7 @@ static void visit_block(ph_nest *nest, const ph_block *block)
                            ? ph_combine_forms(nest, value, block, operand_form, 0)
                        : block == loop->header ? unsolved_form(nest, loop)
                                                : merged_form(nest, value, NULL, false);
-        nest->forms[value->index] = (ph_known_form){form, nest->root};
+        nest->forms[value->index] = (ph_known_form){form, nest};
     }
     for (uint32_t n = 0; n < block->successor_count; n++)
         for (const ph_loop *left = loop;

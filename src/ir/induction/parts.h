@@ -19,8 +19,7 @@ struct ph_condition {
 
 typedef struct ph_known_form {
     ph_form form;
-    /* The root of the nest that it belongs to. */
-    const ph_loop *root;
+    const ph_nest *nest;
 } ph_known_form;
 
 typedef struct ph_nest_loop {

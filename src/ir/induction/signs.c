@@ -56,6 +56,13 @@ static bool add_check(attempt at, const ph_polynomial *polynomial)
     ph_assumptions *assumptions = at.assumptions;
     if (has_sign(polynomial, -1) || assumptions->check_count == PH_MOST_ENTRY_CHECKS)
         return false;
+    const ph_term *terms = polynomial->terms;
+    if (polynomial->count == 2 && !terms[0].monomial && terms[0].coefficient < 0) {
+        /* 4 * n - 1 says no more than n - 1. */
+        int64_t least = (-terms[0].coefficient - 1) / terms[1].coefficient + 1;
+        polynomial = ph_poly_offset(at.nest->arena,
+                                    ph_poly_term(at.nest->arena, 1, terms[1].monomial), -least);
+    }
     /* The test computes it in 64 bits. */
     if (!ph_assume(assumptions, ph_fits_signed(at.nest, polynomial, PH_SAFE_BITS, at.block)))
         return false;

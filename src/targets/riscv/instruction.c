@@ -76,3 +76,12 @@ void rv_delete(rv_instruction *instruction)
 {
     rv_change(instruction, (rv_instruction){.op = RV_DELETED});
 }
+
+void rv_rename_sources(rv_instruction *instruction, rv_register from, rv_register to)
+{
+    if (instruction->rs1 != from && instruction->rs2 != from)
+        return;
+    instruction->rs1 = instruction->rs1 == from ? to : instruction->rs1;
+    instruction->rs2 = instruction->rs2 == from ? to : instruction->rs2;
+    instruction->flags |= RV_IS_CHANGED;
+}

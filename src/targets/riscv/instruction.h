@@ -172,5 +172,6 @@ rv_op rv_scaled_add(unsigned shift, bool is_unsigned_word);
 /* Gives it the operation and operands of `model`, and keeps its place in the input. */
 void rv_change(rv_instruction *instruction, rv_instruction model);
 void rv_delete(rv_instruction *instruction);
+void rv_rename_sources(rv_instruction *instruction, rv_register from, rv_register to);
 
 #endif

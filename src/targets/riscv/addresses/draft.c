@@ -5,7 +5,7 @@
 enum { LONGEST_NEST = 1000 };
 /* The weight of entering the nest, which leaves room to halve it. */
 enum { ENTRY_WEIGHT = 4 };
-enum { OUTERMOST_TRIPS = 32, INNER_TRIPS = 12, MOST_KNOWN_TRIPS = 16 };
+enum { MOST_KNOWN_TRIPS = 16 };
 
 void rv_fail_draft(rv_draft *draft, const char *reason)
 {
@@ -17,7 +17,7 @@ rv_register rv_new_virtual(rv_draft *draft)
 {
     if (draft->next_virtual < RV_VIRTUAL_END)
         return draft->next_virtual++;
-    rv_fail_draft(draft, "too few registers are free");
+    rv_fail_draft(draft, "it needs too many new values");
     return RV_VIRTUAL_END - 1;
 }
 
@@ -122,7 +122,10 @@ rv_draft *rv_start_draft(rv_site *site, const ph_loop *root)
 
 uint32_t rv_assumed_trips(const ph_loop *loop)
 {
-    return loop->parent ? INNER_TRIPS : OUTERMOST_TRIPS;
+    /* The deeper it is, the more likely it is to be over a few taps or channels. */
+    static const uint32_t by_depth[] = {32, 12, 8, 3};
+    return by_depth[loop->depth < PH_COUNT_OF(by_depth) ? loop->depth - 1
+                                                        : PH_COUNT_OF(by_depth) - 1];
 }
 
 void rv_weigh_draft(rv_draft *draft, const uint32_t *trips)
@@ -165,4 +168,24 @@ bool rv_is_unsigned_address(const ph_value *value)
 {
     enum { DEEPEST_INDEX = 4 };
     return value && value->op == PH_OP_ADD && has_unsigned_index(value, DEEPEST_INDEX);
+}
+
+bool rv_has_unsigned_address(const rv_site *site, const ph_loop *loop)
+{
+    for (uint32_t place = loop->first; place < loop->end; place++) {
+        const rv_block *block = &site->flow.blocks[site->lifted.forest.order[place]->origin];
+        for (uint32_t i = block->first; i < block->end; i++)
+            if (rv_is_unsigned_address(site->lifted.results[i]))
+                return true;
+    }
+    return false;
+}
+
+bool rv_is_fallback(const rv_site *site, const ph_loop *loop)
+{
+    const rv_block *header = &site->flow.blocks[loop->header->origin];
+    for (uint32_t i = header->first; i < header->end && site->flow.code[i].op == RV_LABEL; i++)
+        if (site->flow.code[i].target->is_fallback)
+            return true;
+    return false;
 }

@@ -16,7 +16,8 @@ typedef struct {
     rv_flow flow;
     const rv_registers *live_out, *live_in;
     rv_lifted lifted;
-    struct ph_known_form *forms;
+    /* For a nest, and for a part of it. */
+    struct ph_known_form *forms[2];
     /* By a block of the flow: the label by which drafts leave to it, or null. */
     rv_symbol **labels;
     /* By a block's index: the callee-saved registers that are in the frame at its end. */
@@ -114,17 +115,28 @@ const ph_loop *rv_loop_left(const rv_draft *draft, const rv_draft_block *from, c
 
 /* Whether a value is an address with a zero-extended 32-bit index. */
 bool rv_is_unsigned_address(const ph_value *value);
+bool rv_has_unsigned_address(const rv_site *site, const ph_loop *loop);
 
-/* The strategies. The first takes flags from the optimizer, and sets `strategy`. */
+/* Whether an earlier run kept the loop for when a guard fails. */
+bool rv_is_fallback(const rv_site *site, const ph_loop *loop);
+
+/* plan.c, parts.c and split.c. Each sets `strategy`. Parts are loops no higher than `height`. */
 void rv_draft_pointers(rv_draft *draft);
+void rv_draft_parts(rv_draft *draft, uint32_t height);
 void rv_draft_split(rv_draft *draft);
 
 /* layout.c: makes the optimizer's `draft` code. */
 void rv_lay_out(rv_draft *draft, rv_code *code);
 /* assign.c: removes dead code and chooses registers. Returns false if too few are free. */
 bool rv_assign_registers(const rv_draft *draft, rv_code *code);
-/* price.c: does both of those, and sets `code` and `saving` or else `failure`. */
-void rv_finish_draft(rv_draft *draft);
+/* temporaries.c: for when they are. The code must have no dead instruction. */
+void rv_gather_temporaries(rv_draft *draft, rv_code *code);
+/* price.c: does all that, and sets `code` and `saving`, or `failure` and returns false. */
+bool rv_finish_draft(rv_draft *draft);
+/* entrances.c. If the first returns true the site is out of date, and the second must be called
+ * once the drafts are installed. */
+bool rv_add_entrances(rv_site *site);
+void rv_settle_entrances(rv_site *site, const rv_draft *drafts);
 /* install.c: no two of the list may overlap. */
 void rv_install_drafts(rv_site *site, rv_draft *drafts);
 

@@ -35,17 +35,29 @@ static void fall_back_if(const guard *g, rv_op branch, rv_register rs1, rv_regis
                          .target = draft->fallback});
 }
 
-static void compute_quotient(guard *g, ph_variable variable)
+static void compute_quotients(guard *g, bool tests_remainders)
 {
     rv_draft *draft = g->plan->draft;
-    const ph_nest_variable *quotient = &g->plan->nest->variables[variable];
-    rv_register reg = rv_register_of(g->plan, variable);
-    rv_evaluate(g->plan, &draft->guard, RV_IN_GUARD, reg, quotient->polynomial);
-    if (!quotient->shift)
-        return;
-    fall_back_if(g, RV_BNE, emit(g, RV_ANDI, reg, RV_ZERO, (1 << quotient->shift) - 1), RV_ZERO);
-    rv_append(draft, &draft->guard,
-              (rv_instruction){.op = RV_SRLI, .rd = reg, .rs1 = reg, .immediate = quotient->shift});
+    for (uint32_t i = 1; i < g->plan->nest->variable_count; i++) {
+        const ph_nest_variable *quotient = &g->plan->nest->variables[i];
+        if (quotient->kind != PH_VARIABLE_QUOTIENT || !g->limits[i])
+            continue;
+        rv_register reg = rv_register_of(g->plan, (ph_variable)i);
+        rv_evaluate(g->plan, &draft->guard, RV_IN_GUARD, reg, quotient->polynomial);
+        if (!quotient->shift)
+            continue;
+        if (tests_remainders)
+            fall_back_if(g, RV_BNE, emit(g, RV_ANDI, reg, RV_ZERO, (1 << quotient->shift) - 1),
+                         RV_ZERO);
+        rv_append(
+            draft, &draft->guard,
+            (rv_instruction){.op = RV_SRLI, .rd = reg, .rs1 = reg, .immediate = quotient->shift});
+    }
+}
+
+void rv_compute_quotients(rv_plan *plan, const uint8_t *limits)
+{
+    compute_quotients(&(guard){plan, limits, RV_ZERO}, false);
 }
 
 static unsigned widest_below(const guard *g, unsigned above)
@@ -113,11 +125,13 @@ void rv_write_guard(rv_plan *plan)
     if (plan->draft->failure)
         return;
     guard g = {plan, ph_choose_limits(&plan->assumptions), RV_ZERO};
-    for (uint32_t i = 1; i < plan->nest->variable_count; i++)
-        if (plan->nest->variables[i].kind == PH_VARIABLE_QUOTIENT && g.limits[i])
-            compute_quotient(&g, (ph_variable)i);
+    compute_quotients(&g, true);
     test_sizes(&g);
     for (uint32_t i = 0; i < plan->assumptions.check_count; i++)
         if (!has_stricter(&plan->assumptions, plan->assumptions.checks[i]))
             test_not_negative(&g, plan->assumptions.checks[i]);
+    if (!plan->draft->guard.first)
+        plan->draft->strategy = RV_PASS_PROVE_NO_WRAP;
+    if (!plan->draft->site->optimizer->is_on[plan->draft->strategy])
+        rv_fail_draft(plan->draft, "prove-no-wrap is off");
 }

@@ -24,50 +24,35 @@ static ph_position position_of(const rv_site *site, const ph_loop *loop)
     return site->flow.code[site->flow.blocks[loop->header->origin].first].start;
 }
 
-static bool has_unsigned_address(const rv_site *site, const ph_loop *loop)
-{
-    for (uint32_t place = loop->first; place < loop->end; place++) {
-        const rv_block *block = &site->flow.blocks[site->lifted.forest.order[place]->origin];
-        for (uint32_t i = block->first; i < block->end; i++)
-            if (rv_is_unsigned_address(site->lifted.results[i]))
-                return true;
-    }
-    return false;
-}
-
-static bool is_fallback(const rv_site *site, const ph_loop *loop)
-{
-    const rv_block *header = &site->flow.blocks[loop->header->origin];
-    for (uint32_t i = header->first; i < header->end && site->flow.code[i].op == RV_LABEL; i++)
-        if (site->flow.code[i].target->is_fallback)
-            return true;
-    return false;
-}
-
-static rv_draft *try_strategy(rv_site *site, const ph_loop *loop, void (*strategy)(rv_draft *))
-{
-    rv_draft *draft = rv_start_draft(site, loop);
-    if (!draft->failure)
-        strategy(draft);
-    rv_finish_draft(draft);
-    return draft;
-}
-
-/* Splitting costs more on each entry than a guard, so it is only for when there may be no copy. */
+/* From the most thorough way to the least. Splitting costs more on each entry than a guard, so it
+ * is only for when there may be no copy. */
 static rv_draft *try_whole(rv_site *site, const ph_loop *loop)
 {
     const bool *is_on = site->optimizer->is_on;
-    rv_draft *draft = try_strategy(site, loop, rv_draft_pointers);
-    if (draft->failure && !loop->first_child && is_on[RV_PASS_SPLIT_LOOPS] &&
-        !is_on[RV_PASS_GUARD_LOOPS])
-        return try_strategy(site, loop, rv_draft_split);
+    rv_draft *first = rv_start_draft(site, loop);
+    if (first->failure)
+        return first;
+    rv_draft_pointers(first);
+    if (rv_finish_draft(first))
+        return first;
+    for (uint32_t height = loop->height - 1; height && is_on[RV_PASS_GUARD_NESTS]; height--) {
+        rv_draft *draft = rv_start_draft(site, loop);
+        rv_draft_parts(draft, height);
+        if (rv_finish_draft(draft))
+            return draft;
+    }
+    if (loop->first_child || !is_on[RV_PASS_SPLIT_LOOPS] || is_on[RV_PASS_GUARD_LOOPS])
+        return first;
+    rv_draft *draft = rv_start_draft(site, loop);
+    rv_draft_split(draft);
+    rv_finish_draft(draft);
     return draft;
 }
 
 /* This goes no deeper than PH_DEEPEST_NEST. */
 static choice choose_for(rv_site *site, const ph_loop *loop)
 {
-    if (is_fallback(site, loop) || !has_unsigned_address(site, loop))
+    if (rv_is_fallback(site, loop) || !rv_has_unsigned_address(site, loop))
         return (choice){0};
     rv_draft *whole = try_whole(site, loop);
     if (whole->failure)
@@ -130,25 +115,36 @@ static bool may_have_work(const rv_code *code)
     return false;
 }
 
+static void analyze(rv_site *site)
+{
+    site->flow = rv_find_flow(site->arena, &site->function->code, site->function->reserved);
+    site->live_out = rv_find_liveness(&site->flow);
+    site->live_in = rv_find_live_in(&site->flow, site->live_out);
+    site->lifted = rv_lift(site->optimizer->module, &site->flow, site->live_in);
+}
+
 bool rv_step_pointers(rv_optimizer *optimizer, rv_function *function)
 {
     if (!may_have_work(&function->code))
         return false;
-    ph_arena *arena = &optimizer->scratch;
-    ph_arena_mark mark = ph_arena_save(arena);
-    rv_site site = {optimizer, function, arena,
-                    .flow = rv_find_flow(arena, &function->code, function->reserved)};
-    site.live_out = rv_find_liveness(&site.flow);
-    site.live_in = rv_find_live_in(&site.flow, site.live_out);
-    site.lifted = rv_lift(optimizer->module, &site.flow, site.live_in);
-    site.forms = ph_new_form_table(site.lifted.function, arena);
-    site.labels = PH_NEW_ARRAY(arena, rv_symbol *, site.flow.count);
+    ph_arena_mark mark = ph_arena_save(&optimizer->scratch);
+    rv_site site = {.optimizer = optimizer, .function = function, .arena = &optimizer->scratch};
+    analyze(&site);
+    bool has_new_entrances = rv_add_entrances(&site);
+    if (has_new_entrances) {
+        ph_remove_function(site.lifted.function);
+        analyze(&site);
+    }
+    site.forms[0] = ph_new_form_table(site.lifted.function, site.arena);
+    site.labels = PH_NEW_ARRAY(site.arena, rv_symbol *, site.flow.count);
     find_saved_registers(&site);
 
     rv_draft *drafts = choose_all(&site);
     if (drafts)
         rv_install_drafts(&site, drafts);
+    if (has_new_entrances)
+        rv_settle_entrances(&site, drafts);
     ph_remove_function(site.lifted.function);
-    ph_arena_restore(arena, mark);
+    ph_arena_restore(site.arena, mark);
     return drafts != NULL;
 }

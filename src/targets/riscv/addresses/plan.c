@@ -19,21 +19,6 @@ static rv_registers registers_at_hand(const rv_draft *draft)
     return at_hand;
 }
 
-static void analyze(rv_plan *plan)
-{
-    const rv_draft *draft = plan->draft;
-    const rv_site *site = draft->site;
-    plan->on_entry = &site->lifted.at_end[draft->entrance->index];
-    plan->at_hand = registers_at_hand(draft);
-    ph_value *values[RV_REGISTER_COUNT];
-    uint32_t count = 0;
-    RV_EACH_REGISTER (reg, plan->at_hand)
-        if (plan->on_entry->of[reg])
-            values[count++] = plan->on_entry->of[reg];
-    plan->nest =
-        ph_analyze_nest(plan->arena, &site->lifted.forest, draft->root, site->forms, values, count);
-}
-
 static void weigh(const rv_plan *plan)
 {
     uint32_t trips[PH_MOST_NESTED_LOOPS] = {0};
@@ -46,6 +31,32 @@ static void weigh(const rv_plan *plan)
         trips[n] = last >= 0 && last < INT32_MAX ? (uint32_t)last + 1 : 0;
     }
     rv_weigh_draft(plan->draft, trips);
+}
+
+rv_plan *rv_start_plan(rv_draft *draft, bool is_part)
+{
+    const rv_site *site = draft->site;
+    const bool *is_on = site->optimizer->is_on;
+    rv_plan *plan = PH_NEW(site->arena, rv_plan);
+    plan->draft = draft;
+    plan->arena = site->arena;
+    plan->loops = PH_NEW_ARRAY(site->arena, rv_plan_loop, draft->loop_count);
+    plan->blocks = PH_NEW_ARRAY(site->arena, rv_plan_block, draft->block_count);
+    plan->on_entry = &site->lifted.at_end[draft->entrance->index];
+    plan->at_hand = registers_at_hand(draft);
+    ph_value *values[RV_REGISTER_COUNT];
+    uint32_t count = 0;
+    RV_EACH_REGISTER (reg, plan->at_hand)
+        if (plan->on_entry->of[reg])
+            values[count++] = plan->on_entry->of[reg];
+    plan->nest = ph_analyze_nest(plan->arena, &site->lifted.forest, draft->root,
+                                 site->forms[is_part], values, count);
+    draft->strategy =
+        is_part || draft->root->first_child ? RV_PASS_GUARD_NESTS : RV_PASS_GUARD_LOOPS;
+    plan->assumptions =
+        ph_start_assuming(plan->nest, is_on[draft->strategy], is_on[RV_PASS_PROVE_NO_WRAP]);
+    weigh(plan);
+    return plan;
 }
 
 static bool only_goes_round(const rv_draft *draft, const rv_draft_block *block, const ph_block *to)
@@ -89,11 +100,16 @@ static void take_over_tests(rv_plan *plan, const ph_loop *loop)
     }
 }
 
-static void rewrite(rv_plan *plan)
+void rv_rewrite_nest(rv_plan *plan)
 {
     ph_loop *const *loops = plan->nest->forest->loops + plan->draft->root->index;
     uint32_t count = plan->draft->loop_count;
-    weigh(plan);
+    if (!rv_find_addresses(plan)) {
+        rv_fail_draft(plan->draft, plan->assumptions.may_test
+                                       ? "no index steps evenly within bounds that can be tested"
+                                       : "an index may wrap, and guards are off");
+        return;
+    }
     place_steps(plan);
     for (uint32_t n = 0; n < count; n++)
         take_over_tests(plan, loops[n]);
@@ -106,28 +122,11 @@ static void rewrite(rv_plan *plan)
         rv_rewrite_exits(plan, loops[n]);
         rv_finish_pointers(plan, loops[n]);
     }
-    rv_write_guard(plan);
 }
 
 void rv_draft_pointers(rv_draft *draft)
 {
-    const bool *is_on = draft->site->optimizer->is_on;
-    rv_pass guarding = draft->root->first_child ? RV_PASS_GUARD_NESTS : RV_PASS_GUARD_LOOPS;
-    ph_arena *arena = draft->site->arena;
-    rv_plan plan = {.draft = draft,
-                    .arena = arena,
-                    .loops = PH_NEW_ARRAY(arena, rv_plan_loop, draft->loop_count),
-                    .blocks = PH_NEW_ARRAY(arena, rv_plan_block, draft->block_count)};
-    analyze(&plan);
-    plan.assumptions = ph_start_assuming(plan.nest, is_on[guarding], is_on[RV_PASS_PROVE_NO_WRAP]);
-    if (!rv_find_addresses(&plan)) {
-        rv_fail_draft(draft, is_on[guarding]
-                                 ? "no index steps evenly within bounds that can be tested"
-                                 : "an index may wrap, and guards are off");
-        return;
-    }
-    rewrite(&plan);
-    draft->strategy = draft->guard.first ? guarding : RV_PASS_PROVE_NO_WRAP;
-    if (!is_on[draft->strategy])
-        rv_fail_draft(draft, "prove-no-wrap is off");
+    rv_plan *plan = rv_start_plan(draft, false);
+    rv_rewrite_nest(plan);
+    rv_write_guard(plan);
 }

@@ -46,15 +46,20 @@ static void keep_code(rv_draft *draft, const rv_code *code)
             draft->code.items[draft->code.count++] = *at;
 }
 
-void rv_finish_draft(rv_draft *draft)
+bool rv_finish_draft(rv_draft *draft)
 {
     rv_code *code = &draft->site->optimizer->draft;
     if (draft->failure)
-        return;
+        return false;
     rv_lay_out(draft, code);
-    if (!rv_assign_registers(draft, code)) {
+    bool has_registers = rv_assign_registers(draft, code);
+    if (!has_registers) {
+        rv_gather_temporaries(draft, code);
+        has_registers = rv_assign_registers(draft, code);
+    }
+    if (!has_registers) {
         rv_fail_draft(draft, "too few registers are free");
-        return;
+        return false;
     }
     rv_thread_jumps(NULL, draft->site->arena, code);
 
@@ -64,8 +69,9 @@ void rv_finish_draft(rv_draft *draft)
     if (after.total + before.total / LEAST_SHARE >= before.total ||
         slows_an_innermost_loop(draft, &before, &after)) {
         rv_fail_draft(draft, "pointers would not save what they cost");
-        return;
+        return false;
     }
     draft->saving = before.total - after.total;
     keep_code(draft, code);
+    return true;
 }

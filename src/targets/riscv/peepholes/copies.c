@@ -4,15 +4,6 @@
 
 #define NOWHERE UINT32_MAX
 
-static void rename_sources(rv_instruction *instruction, rv_register from, rv_register to)
-{
-    if (instruction->rs1 != from && instruction->rs2 != from)
-        return;
-    instruction->rs1 = instruction->rs1 == from ? to : instruction->rs1;
-    instruction->rs2 = instruction->rs2 == from ? to : instruction->rs2;
-    instruction->flags |= RV_IS_CHANGED;
-}
-
 /* The last reader of the copy, if each can read the source instead. */
 static uint32_t last_reader(const rv_peepholes *work, uint32_t n, uint32_t i)
 {
@@ -39,7 +30,7 @@ static bool forward(const rv_peepholes *work, uint32_t n, uint32_t i)
     if (last == NOWHERE || !rv_permit(work->optimizer, RV_PASS_COPY_PROPAGATION, code[i].start))
         return false;
     for (uint32_t at = i + 1; at <= last; at++)
-        rename_sources(&code[at], code[i].rd, code[i].rs1);
+        rv_rename_sources(&code[at], code[i].rd, code[i].rs1);
     rv_delete(&code[i]);
     return true;
 }
@@ -85,7 +76,7 @@ static bool backward(const rv_peepholes *work, uint32_t n, uint32_t i)
     code[definition].rd = code[i].rd;
     code[definition].flags |= RV_IS_CHANGED;
     for (uint32_t at = definition + 1; at < i; at++)
-        rename_sources(&code[at], code[i].rs1, code[i].rd);
+        rv_rename_sources(&code[at], code[i].rs1, code[i].rd);
     rv_delete(&code[i]);
     return true;
 }
