@@ -6,12 +6,7 @@
 #include "targets/teal/optimize/graph/analyses.h"
 #include "targets/teal/optimize/passes.h"
 
-enum {
-    /* Branches reach no further than this, so a larger program would not stay whole. */
-    MOST_BYTES = INT16_MAX,
-    MOST_INSTRUCTIONS = 100000,
-    WORK_PER_INSTRUCTION = 2000,
-};
+enum { MOST_INSTRUCTIONS = 100000, WORK_PER_INSTRUCTION = 2000 };
 
 const ph_own_pass teal_passes[] = {
 #define TEAL_PASS(id, name, levels, summary) {name, PH_AT_##levels, summary, NULL},
@@ -20,16 +15,18 @@ const ph_own_pass teal_passes[] = {
     {0},
 };
 
-static const teal_strategy speed_strategies[] = {
-    {.reuses_values = true, .carries_slots = true},
-    {.is_cautious = true, .carries_slots = true},
-};
-
-/* A value that waits on the stack makes the code around it differ, which hides repeats. */
-static const teal_strategy size_strategies[] = {
-    {.reuses_values = true, .carries_slots = true},
-    {.carries_slots = true},
-    {0},
+/* In the order of trying. A fallback is tried only if none before it has kept the promises, and the
+ * others after the first only if bytes come first. */
+static const struct {
+    teal_strategy strategy;
+    bool is_fallback;
+} strategies[] = {
+    {.strategy = {.reuses_values = true, .carries_slots = true}},
+    /* A value that waits on the stack makes the code around it differ, which hides repeats. */
+    {.strategy = {.carries_slots = true}},
+    {.strategy = {0}},
+    {.strategy = {.is_cautious = true, .carries_slots = true}, .is_fallback = true},
+    {.strategy = {.leaves_stack_alone = true}, .is_fallback = true},
 };
 
 typedef struct {
@@ -68,7 +65,7 @@ static const char *judge(const job *j, bool for_size, attempt *a)
 {
     teal_program output = *j->program;
     output.code = a->code;
-    if (teal_measure(&output) > MOST_BYTES)
+    if (teal_measure(&output) == TEAL_UNASSEMBLABLE)
         return "the result would not assemble";
     teal_assembly assembly = teal_assemble(&output);
     a->bytes = (uint32_t)assembly.bytecode.size;
@@ -138,13 +135,13 @@ static attempt try_strategies(job *j, const ph_selection *selection)
 {
     ph_selection unwatched = *selection;
     unwatched.trace = NULL;
-    const teal_strategy *strategies = selection->for_size ? size_strategies : speed_strategies;
-    size_t count =
-        selection->for_size ? PH_COUNT_OF(size_strategies) : PH_COUNT_OF(speed_strategies);
-    attempt best = try_strategy(j, &unwatched, strategies[0]);
+    attempt best = try_strategy(j, &unwatched, strategies[0].strategy);
+    const attempt first = best;
     size_t winner = 0;
-    for (size_t i = 1; i < count && (selection->for_size || best.obstacle); i++) {
-        attempt next = try_strategy(j, &unwatched, strategies[i]);
+    for (size_t i = 1; i < PH_COUNT_OF(strategies); i++) {
+        if (strategies[i].is_fallback ? !best.obstacle : !selection->for_size)
+            continue;
+        attempt next = try_strategy(j, &unwatched, strategies[i].strategy);
         if (is_better(&next, &best)) {
             attempt worse = best;
             best = next;
@@ -156,7 +153,10 @@ static attempt try_strategies(job *j, const ph_selection *selection)
     if (!selection->trace)
         return best;
     PH_RELEASE(j->program->context, best.code);
-    return try_strategy(j, selection, strategies[winner]);
+    if (strategies[winner].is_fallback)
+        ph_own_missed(j->program->context, selection, &teal_passes[TEAL_PASS_SCHEDULE],
+                      first.position, "less is done to the whole program: %s", first.obstacle);
+    return try_strategy(j, selection, strategies[winner].strategy);
 }
 
 static bool selects_anything(const ph_selection *selection)

@@ -82,7 +82,8 @@ static bool improve_values(pipeline *p)
         changed |= run(p, TEAL_PASS_REUSE, teal_reuse_values);
     changed |= run_always(p, TEAL_PASS_SLOTS, teal_optimize_slots);
     changed |= run(p, TEAL_PASS_DEAD_CODE, teal_remove_dead_values);
-    changed |= apply_windows(p);
+    if (p->round == 0 || p->round == LEAST_ROUNDS - 1)
+        changed |= apply_windows(p);
     return run(p, TEAL_PASS_SCHEDULE, teal_schedule) || changed;
 }
 
@@ -125,6 +126,10 @@ static void share_code(pipeline *p)
 
 static void prepare(teal_graph *graph)
 {
+    if (graph->strategy.leaves_stack_alone) {
+        teal_freeze_routines(graph);
+        return;
+    }
     teal_find_signatures(graph);
     if (!teal_stack_fits(graph))
         teal_give_up(graph, (teal_origin){0}, "the stack may overflow");
@@ -145,9 +150,11 @@ void teal_run_passes(teal_graph *graph, teal_rule_engine *rules)
     }
     clean_branches(&p);
     run(&p, TEAL_PASS_CONSTANTS, teal_shorten_constants);
-    if (!teal_stack_fits(graph))
-        teal_give_up(graph, (teal_origin){0}, "the stack would overflow");
-    teal_find_open_ends(graph);
+    if (!graph->strategy.leaves_stack_alone) {
+        if (!teal_stack_fits(graph))
+            teal_give_up(graph, (teal_origin){0}, "the stack would overflow");
+        teal_find_open_ends(graph);
+    }
     teal_fuse_graph(graph);
     teal_price_constants(graph);
     p.is_late = true;

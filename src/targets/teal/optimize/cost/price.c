@@ -70,10 +70,13 @@ static teal_price price_of_fused(const teal_graph *graph, const teal_step *step)
         opcode->cost == 1 ? 1 : teal_cost_of(step->op, step->immediates[0], version).base;
     if (opcode->immediates[0] == '\0')
         return (teal_price){1, cost};
-    if (teal_has_depth(step) || opcode->immediates[0] == 's')
-        return (teal_price){2, cost};
     if (step->op == TEAL_CALLSUB)
         return (teal_price){TEAL_JUMP_BYTES, cost};
+    /* Most immediates take a byte each. */
+    if (!teal_is_pushed_template(step) && !((opcode->reads | opcode->writes) & TEAL_STATE_POOLS) &&
+        step->op != TEAL_ARG)
+        return (teal_price){2 + (opcode->immediates[1] ? 1 + (opcode->immediates[2] != '\0') : 0),
+                            cost};
     teal_instruction instruction = teal_instruction_of(step);
     return (teal_price){(int32_t)teal_size_of(&instruction, version), cost};
 }
@@ -86,7 +89,7 @@ teal_price teal_price_of(const teal_graph *graph, const teal_step *steps, uint32
         const teal_step *step = &steps[at];
         if (step->is_grouped && at > 0 && step[-1].op == step->op)
             price.cost--;
-        if (teal_is_move(step)) {
+        if (teal_is_move(step) && (step->op == TEAL_POP || step->depth <= 1)) {
             at += teal_fuse_steps(graph, step, count - at, &fused);
             step = &fused;
         } else {

@@ -1,3 +1,4 @@
+#include "base/text.h"
 #include "targets/teal/optimize/cost/slack.h"
 #include "targets/teal/optimize/emit/emit.h"
 #include "targets/teal/optimize/emit/pools.h"
@@ -111,6 +112,34 @@ static void emit_reference(lowerer *l, const teal_step *step)
     emit(l, instruction);
 }
 
+static const char *name_of(const teal_step *push)
+{
+    teal_instruction instruction = teal_instruction_of(push);
+    if (instruction.spelling)
+        return instruction.spelling;
+    return instruction.comment ? instruction.comment->beside : NULL;
+}
+
+/* If each constant has a name, such as its method's, the comment lists them. */
+static const teal_comment *comment_for(teal_program *program, const teal_step *steps,
+                                       uint32_t count)
+{
+    const teal_comment *first = teal_comment_of(steps->source);
+    for (uint32_t i = 0; i < count; i++)
+        if (!name_of(&steps[i]))
+            return first;
+    ph_text names = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        const char *name = name_of(&steps[i]);
+        ph_append(program->context, &names, "%s %s", i ? "," : "", name + strspn(name, " "));
+    }
+    teal_comment *comment = PH_NEW(program->arena, teal_comment);
+    comment->above = first ? first->above : NULL;
+    comment->beside = PH_COPY_ARRAY(program->arena, char, names.items, names.count + 1);
+    PH_RELEASE(program->context, names);
+    return comment;
+}
+
 /* Returns how many steps the one instruction stands for. */
 static uint32_t emit_pushes(lowerer *l, const teal_block *block, uint32_t at)
 {
@@ -129,6 +158,7 @@ static uint32_t emit_pushes(lowerer *l, const teal_block *block, uint32_t at)
         for (uint32_t i = 0; i < count; i++)
             constants[i] = steps[i].constant;
         instruction = instruction_from(constant_ops[steps->constant->type].pushes, steps->source);
+        instruction.comment = comment_for(program, steps, count);
         instruction.constants = constants;
         instruction.count = count;
     }

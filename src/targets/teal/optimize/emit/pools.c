@@ -70,7 +70,9 @@ static uint32_t find_candidates(const teal_graph *graph, teal_type type, const u
             (constant->template_name && graph->pools[type].is_explicit))
             continue;
         int64_t short_gain = (n - 1) * teal_constant_size(constant);
-        bool is_required = constant->template_name || !teal_has_op(program, TEAL_PUSHINT);
+        /* A template may be of any size, so it is written just once. */
+        bool is_required = (constant->template_name && n > 1) || constant->is_address ||
+                           !teal_has_op(program, TEAL_PUSHINT);
         if (short_gain > 0 || is_required)
             candidates[count++] = (candidate){constant, short_gain - n, short_gain, is_required};
     }

@@ -193,6 +193,7 @@ static bool join_blocks(teal_graph *graph)
                  !teal_permit(graph, TEAL_PASS_LAYOUT, block->exit_source)))
                 break;
             teal_absorb_target(graph, block);
+            target->steps.count = 0;
             teal_set_exit(graph, target, TEAL_EXIT_FAIL, NULL, 0);
             changed = true;
         }

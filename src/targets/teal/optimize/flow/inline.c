@@ -7,6 +7,9 @@
  */
 enum { MOST_RETSUBS = 3 };
 
+/* In steps. Copying a longer one up a chain of calls would take quadratic time. */
+enum { LONGEST_COPY = 64 };
+
 static uint32_t count_retsubs(const teal_routine *routine)
 {
     uint32_t count = 0;
@@ -77,7 +80,7 @@ static bool is_worth_copying(const teal_graph *graph, const teal_routine *routin
 {
     const teal_block *body = routine->entry;
     if (body->exit != TEAL_EXIT_RETSUB || body->predecessors.count || routine->is_recursive ||
-        routine->may_approve)
+        routine->may_approve || body->steps.count > LONGEST_COPY)
         return false;
     TEAL_EACH_STEP (step, body)
         if (teal_uses_frame(step) || teal_is_pushed_template(step))
@@ -116,8 +119,7 @@ bool teal_inline_short_routines(teal_graph *graph)
         teal_routine *routine = graph->routines.items[i];
         TEAL_EACH_BLOCK (block, routine)
             changed |= copy_callees(graph, block, is_copied, &steps);
-        is_copied[routine->number] =
-            teal_do_work(graph, routine->entry->steps.count) && is_worth_copying(graph, routine);
+        is_copied[routine->number] = is_worth_copying(graph, routine);
     }
     return changed;
 }

@@ -31,6 +31,8 @@ int32_t teal_height_change(const teal_step *steps, uint32_t count);
 
 /* Says what each routine takes and gives, and whether it is frozen or tight. Closes an open end. */
 void teal_find_signatures(teal_graph *graph);
+/* In place of that, for a program whose stack cannot be followed. */
+void teal_freeze_routines(teal_graph *graph);
 /* Whether the stack stays within its limit, leaving aside what recursion and loops add. */
 bool teal_stack_fits(teal_graph *graph);
 void teal_find_open_ends(teal_graph *graph);

@@ -2,7 +2,7 @@
  *
  * The stack stays explicit, and each pass edits it in place. Three things hold throughout:
  *
- *   - No step can find too few values on the stack. A program in which one might is left alone.
+ *   - No step can find too few values on the stack. If one might, every routine is frozen.
  *   - A routine takes and gives fixed numbers of values. Heights may differ where paths join, but
  *     only beneath all that the code from there on reaches: see `need`.
  *   - The budgets along an approving path add up to no more than the input spent on it. Whoever
@@ -78,9 +78,6 @@ struct teal_block {
     int32_t cost;
     teal_routines callees;
     int64_t slack_to_retsub, slack_to_approval;
-
-    /* Of the steps, when the scheduler last found nothing to do. */
-    uint64_t settled_hash;
 };
 
 struct teal_routine {
@@ -112,6 +109,8 @@ typedef struct {
     bool is_cautious;
     bool reuses_values;
     bool carries_slots;
+    /* Every routine is frozen, so the stack need not be understood. */
+    bool leaves_stack_alone;
 } teal_strategy;
 
 typedef struct {
@@ -148,6 +147,8 @@ typedef struct {
     uint32_t priced_constants;
     /* From teal_open_accounts(). */
     int64_t slack, reserve;
+    /* Hashes of runs of steps in which the scheduler has found nothing to do. */
+    uint64_t *settled_runs;
     /* Steps that searches may still look at, which keeps them from going quadratic. */
     int64_t work_left;
 

@@ -202,6 +202,20 @@ void teal_find_signatures(teal_graph *graph)
             close_end(graph, block, heights[block->index]);
 }
 
+void teal_freeze_routines(teal_graph *graph)
+{
+    teal_order(graph);
+    TEAL_EACH_BLOCK (block, graph) {
+        block->routine->is_frozen = block->routine->is_tight = true;
+        if (block->ends_open)
+            teal_give_up(graph, (teal_origin){0}, "it may run off its end");
+        TEAL_EACH_STEP (step, block)
+            if (step->op == TEAL_PROTO &&
+                (step != proto_of(block->routine) || block->routine == graph->main))
+                teal_give_up(graph, step->source, "proto is reached other than by a call");
+    }
+}
+
 static int32_t peak_of(const teal_block *block, teal_heights heights, const int32_t *peaks)
 {
     int32_t height = heights.highest == TEAL_ANY_HEIGHT ? heights.lowest : heights.highest;

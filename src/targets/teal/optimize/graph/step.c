@@ -81,9 +81,11 @@ bool teal_steps_conflict(const teal_step *a, const teal_step *b)
 
 bool teal_is_removable(const teal_step *step)
 {
-    if (teal_is_push(step) || step->op == TEAL_LOAD || step->op == TEAL_DIG)
-        return true;
-    return step->is_safe && !teal_step_writes(step) && !teal_is_pushed_template(step);
+    /* Even an unused template matters: it can give a logic signature its address. */
+    if (names_constant(step))
+        return !step->constant->template_name;
+    return step->op == TEAL_LOAD || step->op == TEAL_DIG ||
+           (step->is_safe && !teal_step_writes(step));
 }
 
 teal_op teal_mirror_of(teal_op op)

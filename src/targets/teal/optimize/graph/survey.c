@@ -1,6 +1,9 @@
 /* What each routine may do, and how much of the stack each block needs. */
 #include "targets/teal/optimize/graph/analyses.h"
 
+/* Most passes look at each value that each block needs. */
+enum { MOST_TOTAL_NEED = 1 << 19 };
+
 static void unite(teal_slot_set *set, const teal_slot_set *other)
 {
     for (size_t i = 0; i < PH_COUNT_OF(set->bits); i++)
@@ -9,6 +12,8 @@ static void unite(teal_slot_set *set, const teal_slot_set *other)
 
 static void add_step_effects(teal_routine *routine, const teal_step *step)
 {
+    if (teal_is_move(step) || teal_is_push(step))
+        return;
     routine->reads |= teal_step_reads(step);
     routine->writes |= teal_step_writes(step);
     switch (step->op) {
@@ -104,4 +109,9 @@ void teal_survey(teal_graph *graph)
     find_effects(graph);
     TEAL_EACH_ROUTINE (routine, graph)
         find_needs(graph, routine);
+    uint64_t total_need = 0;
+    TEAL_EACH_BLOCK (block, graph)
+        total_need += block->need;
+    if (total_need > MOST_TOTAL_NEED)
+        teal_give_up(graph, (teal_origin){0}, "too many blocks have a deep stack");
 }

@@ -147,7 +147,9 @@ static void find_repeats(outliner *o)
         while (open.count && PH_LAST(open).length > length) {
             repeat r = PH_POP(open);
             r.end = i;
-            r.gain = gain_of(o->suffixes[r.first], r.length, r.end - r.first, true);
+            uint32_t room = o->text.count / r.length;
+            r.gain = gain_of(o->suffixes[r.first], r.length,
+                             i - r.first < room ? i - r.first : room, true);
             push_repeat(o, r);
             first = r.first;
         }

@@ -138,10 +138,19 @@ static void study_operation(census *c, const teal_step *step)
     }
 }
 
+/* What a recursion or a loop piles up stays, so that one which overflows the stack still does. */
+static void need_all(census *c)
+{
+    for (uint32_t depth = 0; depth < c->stack.count; depth++)
+        need(c, *cell_at(c, depth));
+}
+
 static void study_block(census *c, const teal_block *block)
 {
     enter(c, block);
     TEAL_EACH_STEP (step, block) {
+        if (step->op == TEAL_CALLSUB && step->callee->is_tight)
+            need_all(c);
         if (step->op == TEAL_DIG)
             study_dig(c, step);
         else if (step->op == TEAL_BURY)
@@ -154,6 +163,8 @@ static void study_block(census *c, const teal_block *block)
     }
     for (uint32_t i = teal_exit_takes(block); i--;)
         need(c, PH_POP(c->stack));
+    if (block->routine->is_tight && block->edge_count)
+        need_all(c);
     if (block->exit == TEAL_EXIT_RETSUB)
         hand_over(c, c->results[block->routine->number], block->routine->gives);
     TEAL_EACH_EDGE (edge, block)

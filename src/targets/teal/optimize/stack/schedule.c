@@ -4,7 +4,7 @@
 #include "targets/teal/optimize/passes.h"
 #include "targets/teal/optimize/stack/scheduler.h"
 
-enum { LONGEST_STATEMENT = 24 };
+enum { LONGEST_STATEMENT = 24, SETTLED_RUNS = 4096 };
 
 static const teal_plan_style styles[] = {
     {.sinks = true, .nests = true},
@@ -46,36 +46,72 @@ static int32_t peak_of(const teal_step *steps, uint32_t count)
     return peak;
 }
 
-/* `need` is that at `*end`, which follows the steps if they change. */
-static bool improve(scheduler *s, teal_block *block, uint32_t start, uint32_t *end, uint32_t need)
+static uint64_t hash_of_run(const teal_step *steps, uint32_t count, uint32_t need)
+{
+    uint64_t hash = ph_hash(1, need);
+    for (uint32_t i = 0; i < count; i++)
+        hash = ph_hash(hash, teal_step_key(&steps[i]));
+    return hash;
+}
+
+static uint64_t hash_of_plan(const teal_plan *plan)
+{
+    uint64_t hash = 0;
+    for (uint32_t i = 0; i < plan->actions.count; i++)
+        hash = ph_hash(hash,
+                       (uint64_t)plan->actions.items[i].subject << 8 | plan->actions.items[i].kind);
+    return hash;
+}
+
+/* Leaves in `best` the best steps for the dataflow, if any beat these. */
+static bool find_better(scheduler *s, const teal_step *steps, uint32_t count, bool is_tight)
 {
     teal_graph *graph = s->graph;
-    const teal_step *steps = block->steps.items + start;
-    uint32_t count = *end - start;
-    if (count > TEAL_LONGEST_RUN || !has_room_to_improve(block, steps, count))
-        return false;
-    teal_find_dataflow(graph, &s->flow, steps, count,
-                       teal_may_leave_values(block) ? need : UINT32_MAX);
-    if (!teal_do_work(graph, count + s->flow.input_count))
-        return false;
     teal_price best = teal_price_of(graph, steps, count);
+    uint64_t plans[PH_COUNT_OF(styles)];
     bool found = false;
     for (size_t i = 0; i < PH_COUNT_OF(styles); i++) {
         teal_make_plan(graph, &s->plan, &s->flow, styles[i]);
+        plans[i] = hash_of_plan(&s->plan);
+        size_t first = 0;
+        while (plans[first] != plans[i])
+            first++;
+        if (first < i)
+            continue;
         teal_follow_plan(&s->stacker, &s->plan);
         teal_steps candidate = s->stacker.steps;
         teal_price price = teal_price_of(graph, candidate.items, candidate.count);
         if (!teal_is_better(graph, price, best) ||
-            (block->routine->is_tight &&
-             peak_of(candidate.items, candidate.count) > peak_of(steps, count)))
+            (is_tight && peak_of(candidate.items, candidate.count) > peak_of(steps, count)))
             continue;
         s->stacker.steps = s->best;
         s->best = candidate;
         best = price;
         found = true;
     }
-    if (!found || !teal_permit(graph, TEAL_PASS_SCHEDULE, steps->source))
+    return found;
+}
+
+/* `need` is that at `*end`, which follows the steps if they change. */
+static bool improve(scheduler *s, teal_block *block, uint32_t start, uint32_t *end, uint32_t need)
+{
+    teal_graph *graph = s->graph;
+    const teal_step *steps = block->steps.items + start;
+    uint32_t count = *end - start;
+    need = teal_may_leave_values(block) ? need : UINT32_MAX;
+    if (count > TEAL_LONGEST_RUN || !has_room_to_improve(block, steps, count))
         return false;
+    uint64_t hash = hash_of_run(steps, count, need);
+    uint64_t *settled = &graph->settled_runs[hash % SETTLED_RUNS];
+    if (*settled == hash || !teal_do_work(graph, count))
+        return false;
+    *settled = hash;
+    teal_find_dataflow(graph, &s->flow, steps, count, need);
+    if (!teal_do_work(graph, s->flow.input_count) ||
+        !find_better(s, steps, count, block->routine->is_tight) ||
+        !teal_permit(graph, TEAL_PASS_SCHEDULE, steps->source))
+        return false;
+    *settled = 0;
     teal_splice(graph, block, start, count, s->best.items, s->best.count);
     *end = start + s->best.count;
     return true;
@@ -119,22 +155,11 @@ static bool slide(scheduler *s, teal_block *block, unsigned size, unsigned strid
     return changed;
 }
 
-static uint64_t hash_of(const teal_block *block)
-{
-    uint64_t hash = ph_hash(1, teal_may_leave_values(block) ? teal_exit_need(block) : UINT32_MAX);
-    TEAL_EACH_STEP (step, block)
-        hash = ph_hash(hash, teal_step_key(step));
-    return hash;
-}
-
 static bool schedule_block(scheduler *s, teal_block *block)
 {
-    if (block->settled_hash == hash_of(block))
-        return false;
     bool changed = slide(s, block, TEAL_LONGEST_RUN, TEAL_LONGEST_RUN);
     for (size_t i = 0; i < PH_COUNT_OF(window_sizes); i++)
         changed |= slide(s, block, window_sizes[i], (window_sizes[i] + 1) / 2);
-    block->settled_hash = hash_of(block);
     return changed;
 }
 
@@ -142,6 +167,8 @@ bool teal_schedule(teal_graph *graph)
 {
     scheduler s = {.graph = graph, .stacker = {.graph = graph}};
     s.stacker.flow = &s.flow;
+    if (!graph->settled_runs)
+        graph->settled_runs = PH_NEW_ARRAY(&graph->arena, uint64_t, SETTLED_RUNS);
     bool changed = false;
     TEAL_EACH_BLOCK (block, graph)
         if (!block->routine->is_frozen)

@@ -48,8 +48,6 @@ static ph_value *constant(const expression *e, uint64_t number)
 static ph_value *build(expression *e, ph_op op, const ph_type *type, ph_value *const *operands,
                        uint32_t count)
 {
-    for (uint32_t i = 0; i < count; i++)
-        operands[i]->uses += operands[i]->block != NULL;
     ph_value *value = ph_new_value(e->engine->function, op, type, operands, count);
     ph_append_value(e->block, value);
     return value;
