@@ -6,7 +6,7 @@
 #include "targets/teal/optimize/graph/analyses.h"
 #include "targets/teal/optimize/passes.h"
 
-enum { MOST_INSTRUCTIONS = 100000, WORK_PER_INSTRUCTION = 2000 };
+enum { MOST_INSTRUCTIONS = 100000, LEAST_WORK = 8000000, WORK_PER_INSTRUCTION = 200 };
 
 const ph_own_pass teal_passes[] = {
 #define TEAL_PASS(id, name, levels, summary) {name, PH_AT_##levels, summary, NULL},
@@ -102,7 +102,7 @@ static attempt try_strategy(job *j, const ph_selection *selection, teal_strategy
         .strategy = strategy,
         .arena = ph_arena_create(context),
         .scratch = ph_arena_create(context),
-        .work_left = (int64_t)WORK_PER_INSTRUCTION * (j->input.code.count + TEAL_STACK_LIMIT),
+        .work_left = LEAST_WORK + (int64_t)WORK_PER_INSTRUCTION * j->input.code.count,
     };
     for (teal_pass pass = 0; pass < TEAL_PASS_COUNT; pass++)
         graph.is_on[pass] = ph_own_is_on(selection, &teal_passes[pass]);

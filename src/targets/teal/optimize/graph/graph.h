@@ -151,6 +151,8 @@ typedef struct {
     uint64_t *settled_runs;
     /* Steps that searches may still look at, which keeps them from going quadratic. */
     int64_t work_left;
+    /* In all the strings that folding has read and made. */
+    size_t folded_bytes;
 
     jmp_buf escape;
     const char *obstacle;

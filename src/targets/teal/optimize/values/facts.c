@@ -2,6 +2,9 @@
 
 enum { ADDRESS_LENGTH = 32, NUMBER_LENGTH = 8, LAST_ON_COMPLETION = 5 };
 
+/* A few instructions can make a long string, and it is kept for as long as the program. */
+enum { MOST_FOLDED_BYTES = 4 << 20 };
+
 static uint64_t smaller(uint64_t a, uint64_t b)
 {
     return a < b ? a : b;
@@ -276,28 +279,34 @@ static teal_outcome infer_ranges(const teal_step *step, const teal_facts *in, te
     }
 }
 
-static teal_folding fold(teal_program *program, const teal_instruction *instruction,
+static teal_folding fold(teal_graph *graph, const teal_instruction *instruction,
                          const teal_facts *arguments, teal_facts *results)
 {
+    teal_program *program = graph->program;
     const teal_opcode *opcode = &teal_opcodes[instruction->op];
     for (unsigned i = 0; i < opcode->argument_count; i++)
         if (!teal_is_known(&arguments[i]))
             return TEAL_NOT_FOLDED;
-    if (!teal_computer_of(instruction->op))
+    if (!teal_computer_of(instruction->op) || graph->folded_bytes > MOST_FOLDED_BYTES)
         return TEAL_NOT_FOLDED;
     const teal_constant *in[TEAL_MOST_ARGUMENTS] = {0};
     const teal_constant *out[TEAL_MOST_RESULTS] = {0};
-    for (unsigned i = 0; i < opcode->argument_count; i++)
+    for (unsigned i = 0; i < opcode->argument_count; i++) {
         in[i] = teal_constant_of(program, &arguments[i]);
+        graph->folded_bytes += in[i]->bytes.size;
+    }
     teal_folding folding = teal_fold(program, instruction, in, out);
-    for (unsigned i = 0; folding == TEAL_FOLDED && i < opcode->result_count; i++)
+    for (unsigned i = 0; folding == TEAL_FOLDED && i < opcode->result_count; i++) {
         results[i] = teal_facts_of_constant(out[i]);
+        graph->folded_bytes += out[i]->bytes.size;
+    }
     return folding;
 }
 
-teal_outcome teal_infer(teal_program *program, const teal_step *step, const teal_facts *arguments,
+teal_outcome teal_infer(teal_graph *graph, const teal_step *step, const teal_facts *arguments,
                         teal_facts *results)
 {
+    const teal_program *program = graph->program;
     if (teal_is_push(step) || teal_is_pushed_template(step)) {
         results[0] = teal_facts_of_constant(step->constant);
         return TEAL_SUCCEEDS;
@@ -318,7 +327,7 @@ teal_outcome teal_infer(teal_program *program, const teal_step *step, const teal
         may_be_mistyped |= is_unknown && wanted.kind != TEAL_IS_EITHER;
         typed[i] = is_unknown ? wanted : arguments[i];
     }
-    teal_folding folding = fold(program, &instruction, arguments, results);
+    teal_folding folding = fold(graph, &instruction, arguments, results);
     if (folding != TEAL_NOT_FOLDED)
         return folding == TEAL_FOLDED ? TEAL_SUCCEEDS : TEAL_FAILS;
     teal_outcome otherwise = outcome_of(false, teal_can_fail(program, &instruction));

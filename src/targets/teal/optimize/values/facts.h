@@ -3,7 +3,7 @@
 #define PH_TARGETS_TEAL_OPTIMIZE_VALUES_FACTS_H
 
 #include "targets/teal/eval/pure.h"
-#include "targets/teal/optimize/graph/step.h"
+#include "targets/teal/optimize/graph/graph.h"
 
 typedef enum { TEAL_IS_EITHER, TEAL_IS_NUMBER, TEAL_IS_STRING } teal_kind;
 
@@ -54,7 +54,7 @@ teal_facts teal_both_facts(const teal_facts *a, const teal_facts *b);
 typedef enum { TEAL_MAY_FAIL, TEAL_SUCCEEDS, TEAL_FAILS } teal_outcome;
 
 /* For a step other than a move or a call. The results hold if it does not fail. */
-teal_outcome teal_infer(teal_program *program, const teal_step *step, const teal_facts *arguments,
+teal_outcome teal_infer(teal_graph *graph, const teal_step *step, const teal_facts *arguments,
                         teal_facts *results);
 
 #endif

@@ -91,9 +91,8 @@ static void foresee(teal_rewriter *r, const teal_step *step, forecast *f)
     }
     f->results = teal_number_step(&r->numbering, step, f->operands);
     f->facts[0] = (teal_facts){0};
-    f->outcome = step->op == TEAL_CALLSUB
-                     ? TEAL_MAY_FAIL
-                     : teal_infer(r->graph->program, step, arguments, f->facts);
+    f->outcome =
+        step->op == TEAL_CALLSUB ? TEAL_MAY_FAIL : teal_infer(r->graph, step, arguments, f->facts);
     /* A value that came out of a slot or a global says nothing about the step that fetched it. */
     if (f->outcome == TEAL_MAY_FAIL && f->results->is_computed && f->results->op == step->op)
         f->outcome = TEAL_SUCCEEDS;
