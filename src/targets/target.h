@@ -45,6 +45,7 @@ void ph_set_figure(ph_context *context, ph_figures *figures, const char *name, u
 
 /* A program as its functions' control-flow graphs, for people to look at. */
 typedef struct {
+    /* May be null. */
     const char *label;
     /* One instruction a line. */
     ph_text code;

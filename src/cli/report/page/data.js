@@ -84,7 +84,7 @@ function readFunctions(outline) {
   return outline.map(([name, blocks], index) => ({
     name: name || `function ${index}`,
     blocks: blocks.map(([label, code, successors], place) =>
-      ({label: label || `block ${place}`, lines: linesOf(code), successors})),
+      ({label: label || `block ${place}`, isNamed: !!label, lines: linesOf(code), successors})),
   }));
 }
 
@@ -94,7 +94,7 @@ function listFunctions(functions) {
   for (const {name, blocks} of functions) {
     lines.push({text: `function ${name}`, kind: "function"});
     for (const block of blocks) {
-      lines.push({text: `${block.label}:`, kind: "label"});
+      if (block.isNamed) lines.push({text: `${block.label}:`, kind: "label"});
       for (const text of block.lines) {
         numbered.push({text: "  " + text, number: numbered.length + 1});
         lines.push(numbered[numbered.length - 1]);
