@@ -103,6 +103,22 @@ class Views(PageCase):
                          [6, 6, 1])
         self.assert_shown("inlined", ".pane:last-child")
 
+    def test_each_target_has_figures_code_and_a_graph(self) -> None:
+        programs = {
+            "a.teal": ("#pragma version 10\ntxn Fee\nbz end\nerr\nend:\nint 1\n", "txn Fee"),
+            "a.ws": ("   \t\n\n\t  \n\n   \n\n\n\n", "cons 1"),
+            "a.s": (".text\n.globl f\n.type f, @function\nf:\nbeqz a0, .L1\nli a0, 5\n.L1:\nret\n"
+                    ".size f, .-f\n", "li a0, 5"),
+        }
+        self.show(*(self.write(name, text) for name, (text, _) in programs.items()))
+        for file, (_, line) in enumerate(programs.values()):
+            browser.go(f"file={file}")
+            self.assertEqual(browser.texts(".tile h3")[:2], ["bytes", "instructions"])
+            browser.go(f"file={file}&view=code")
+            self.assert_shown(line, ".before-side")
+            browser.go(f"file={file}&view=graph")
+            self.assertTrue(browser.texts(".pane:first-child .edge"), line)
+
     def test_a_batch_is_filtered_and_sorted_and_shows_its_failures(self) -> None:
         names = [self.write(f"in/{i}.teal", teal(b"")) for i in range(120)]
         self.show(*names, self.shader(name="in/a.spv"), self.write("in/bad.spv", "text"), status=1)

@@ -18,7 +18,8 @@ function figureTile({name, before, after}) {
 }
 
 function tiles(figures) {
-  return html("div", {class: "tiles"}, figures.map(figureTile));
+  const perRow = figures.length <= 5 ? figures.length : Math.ceil(figures.length / 2);
+  return html("div", {class: "tiles", style: `--per-row: ${perRow}`}, figures.map(figureTile));
 }
 
 function wholeFunctions(file) {
