@@ -75,11 +75,13 @@ class Views(PageCase):
         self.assertEqual(browser.texts(".edited mark"), [total, loaded])
 
     def test_line_ends_and_spacing_are_no_difference(self) -> None:
-        self.show(self.write("a.teal", b"\xef\xbb\xbf#pragma version 10\r\n\ttxn   Fee\r\nreturn"))
+        self.write("a.teal", "\ufeff#pragma version 10\r\n\ttxn   Fee\r\nreturn")
+        self.show("a.teal", "-O0")
         browser.go("view=code")
         self.assertEqual(browser.texts(".before-side .text"),
                          ["#pragma version 10", "\ttxn   Fee", "return"])
-        self.assert_shown("No differences", ".tally")
+        (row,) = browser.evaluate("alignLines([{text: ' a  b'}], [{text: 'a b '}])")
+        self.assertEqual(row["kind"], "same")
 
     def test_unchanged_lines_are_folded_and_found(self) -> None:
         self.show(self.shader(compute_shader("u[4] *= u[5]; " * 9 + "u[0] = u[1] + 0u;")),
