@@ -72,7 +72,10 @@ static void mark(marker *m, const ph_value *value)
 static bool must_keep_branch(const ph_function *function, const ph_block *block)
 {
     const ph_module *module = function->module;
-    return !module->structured || (ph_repeats(block) && !module->loops_terminate) ||
+    /* Both ways may lead to one block without a construct, whose removal would take the branch. */
+    bool is_idle = block->last->op == PH_OP_BRANCH && block->header.kind == PH_PLAIN &&
+                   block->successors[0] == block->successors[1];
+    return !module->structured || is_idle || (ph_repeats(block) && !module->loops_terminate) ||
            (block->header.kind != PH_PLAIN && !block->header.merge);
 }
 
