@@ -106,6 +106,14 @@ def riscv() -> Seeds:
             yield name_of(kernel), subprocess.check_output([compiler, "-S", *flags, kernel, "-o-"])
 
 
+def p4() -> Seeds:
+    yield from as_they_are(".p4")
+    statements = generator("p4", "statements")
+    for seed in range(GENERATED // 2):
+        program = statements.Generator(seed, is_parser=seed % 2 == 1).program("p")
+        yield f"random-{seed}", (statements.PRELUDE + program).encode()
+
+
 def rules() -> Seeds:
     for path in own_files(".rules"):
         each = re.split(rb"(?m)^(?=[\w-]+:)", path.read_bytes())
@@ -125,7 +133,7 @@ READERS: dict[str, tuple[Callable[[], Seeds], list[str]]] = {
     "scenarios": (lambda: as_they_are(".json"), ["targets/teal/fields.def",
                                                  "cli/teal/read_scenario.c"]),
     "riscv": (riscv, ["targets/riscv/operations.def", "targets/riscv/read/spellings.def"]),
-    "p4": (lambda: as_they_are(".p4"), ["targets/p4/tokens.def"]),
+    "p4": (p4, ["targets/p4/tokens.def"]),
     "rules": (rules, ["ir/operators.def", "rules/facts.def"]),
 }
 

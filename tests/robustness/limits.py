@@ -41,6 +41,12 @@ class NoLimit:
 Rows = dict[str, Limit | NoLimit]
 
 
+def repeat(template: str, count: int, backwards: bool = False) -> str:
+    """{n} counts from 0, and {m} from 1."""
+    numbers = reversed(range(count)) if backwards else range(count)
+    return "".join(template.format(n=n, m=n + 1) + "\n" for n in numbers)
+
+
 def documented_rows() -> dict[tuple[str, str], int | None]:
     """The value of each row, by its input and its name. None stands for "No limit"."""
     rows: dict[tuple[str, str], int | None] = {}

@@ -5,7 +5,7 @@ import subprocess
 from harness import binary
 from harness.assembly import shader, unary_function
 from harness.explosions import CALL_FIRST, cycle, doubling_calls, nested_calls, nested_loops
-from limits import Limit, NoLimit, Rows, Run
+from limits import Limit, NoLimit, Rows, Run, repeat
 from support import tool
 
 STORE = "OpStore %out %x"
@@ -20,12 +20,6 @@ def assembled(text: str) -> bytes:
 def optimize(module: str | bytes, flags: str = "-o /dev/null") -> Run:
     return Run(f"opt in.spv {flags}",
                {"in.spv": assembled(module) if isinstance(module, str) else module})
-
-
-def repeat(template: str, count: int, backwards: bool = False) -> str:
-    """{n} counts from 0, and {m} from 1."""
-    numbers = reversed(range(count)) if backwards else range(count)
-    return "".join(template.format(n=n, m=n + 1) + "\n" for n in numbers)
 
 
 def decorations(count: int) -> Run:

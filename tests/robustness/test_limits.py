@@ -8,11 +8,14 @@ import subprocess
 
 import limits_common
 import limits_spirv
+import limits_stack
+import limits_teal
 from limits import Limit, NoLimit, Run, documented_rows
 from programs import SampleCase
 from support import PINHOLE, main
 
-ROWS = {(kind, name): row for module in (limits_common, limits_spirv)
+MODULES = (limits_common, limits_spirv, limits_stack, limits_teal)
+ROWS = {(kind, name): row for module in MODULES
         for kind, rows in module.ROWS.items() for name, row in rows.items()}
 MOST_SECONDS = 20
 MOST_MEMORY = 1 << 30
@@ -48,8 +51,9 @@ class Limits(SampleCase):
 
     def check_no_limit(self, row: NoLimit) -> None:
         for make in row.makers:
-            status, printed = self.run_capped(make(row.size))
-            self.assertEqual(status, 0, (make.__name__, printed[:1000]))
+            with self.subTest(make.__name__):
+                status, printed = self.run_capped(make(row.size))
+                self.assertEqual(status, 0, printed[:1000])
 
     def test_each_row_has_a_test(self) -> None:
         self.assertEqual(list(documented_rows()), list(ROWS))
