@@ -50,7 +50,8 @@ def long_expression(length: int) -> Run:
 
 ROWS: dict[str, Rows] = {
     "Whitespace, ETA": {
-        "A file": Limit(lambda size: Run("check in.ws", {"in.ws": size}), "than 256 MiB", memory=2 << 30),
+        "A file": Limit(lambda size: Run("opt -O0 in.ws -o /dev/null", {"in.ws": size}),
+                        "than 256 MiB", memory=2 << 30),
         "Times that ETA is read as literals, once for each line that starts one": Limit(
             nested_literals, "inside another", far=1000000),
         "Memory of a run": Limit(deep_stack, "--max-memory", within=16 << 20, beyond=32 << 20),

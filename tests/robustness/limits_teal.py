@@ -12,6 +12,10 @@ def scenario(text: str) -> Run:
                {"in.teal": "#pragma version 10\nint 1\n", "in.json": text})
 
 
+def nested_json(depth: int) -> Run:
+    return scenario('{"group": ' + "[" * (depth - 1) + "]" * (depth - 1) + "}")
+
+
 def tokens(count: int) -> Run:
     """Each macro is twice the one before."""
     doublings = count.bit_length() - 3
@@ -24,13 +28,12 @@ def long_branch(distance: int) -> Run:
 
 
 def live_slots(count: int) -> Run:
-    return teal("#pragma keep-slots none\n" + repeat("txn Fee; store s{n}", count) + "int 0\n" +
-                repeat("load s{n}; ^", count), "opt -O0 in.teal -o /dev/null")
+    return teal(repeat("txn Fee; store s{n}", count) + "int 0\n" +
+                repeat("load s{n}; ^", count), "opt -O0 --keep-slots=none in.teal -o /dev/null")
 
 
 def strings(size: int) -> Run:
-    text = (f"int {size // 4096}\nloop:\n" + "int 4096; bzero; pop\n" +
-            "int 1; -; dup; bnz loop\n!")
+    text = f"int {size // 32768}; loop: {'int 4096; bzero; pop; ' * 8}int 1; -; dup; bnz loop; !"
     return Run("run in.teal --scenario in.json", {"in.teal": f"#pragma version 10\n{text}\n",
                                                   "in.json": '{"budget": 320000}'})
 
@@ -76,9 +79,8 @@ ROWS: dict[str, Rows] = {
     },
     "Scenarios": {
         "Budget": Limit(lambda budget: scenario(f'{{"budget": {budget}}}'), "320000"),
-        "Transactions": Limit(lambda count: scenario(f'{{"group": [{", ".join(["{}"] * count)}]}}'),
-                              "16 elements"),
-        "Nesting of JSON": Limit(lambda depth: scenario('{"group": ' + "[" * (depth - 1) + "]" * (depth - 1) + "}"),
-                                 "maximum parsing depth", within=2, far=1000000),
+        "Transactions": Limit(
+            lambda count: scenario(f'{{"group": [{", ".join(["{}"] * count)}]}}'), "16 elements"),
+        "Nesting of JSON": Limit(nested_json, "maximum parsing depth", within=2, far=1000000),
     },
 }
