@@ -2,6 +2,7 @@
 #include "targets/target.h"
 
 #include "targets/p4/check/check.h"
+#include "targets/p4/outline.h"
 #include "targets/p4/preprocess/preprocess.h"
 #include "targets/p4/syntax/parse.h"
 #include "targets/p4/write/write.h"
@@ -10,6 +11,8 @@ typedef struct {
     ph_bytes input, output;
     const ph_request *request;
     p4_options options;
+    ph_figures *figures;
+    ph_outline outline;
 } job;
 
 static uint32_t check_option(ph_context *context, const char *const *words, uint32_t count)
@@ -60,6 +63,34 @@ static ph_bytes optimize(ph_context *context, ph_bytes input, const ph_request *
     return work.output;
 }
 
+static void measure_program(p4_program *program, void *argument)
+{
+    job *work = argument;
+    read_program(program, work);
+    p4_measure(program, work->figures);
+}
+
+static void measure(ph_context *context, ph_bytes program, const ph_request *request,
+                    ph_figures *figures)
+{
+    p4_with_program(context, measure_program,
+                    &(job){.input = program, .request = request, .figures = figures});
+}
+
+static void outline_program(p4_program *program, void *argument)
+{
+    job *work = argument;
+    read_program(program, work);
+    work->outline = p4_outline(program);
+}
+
+static ph_outline outline(ph_context *context, ph_bytes program, const ph_request *request)
+{
+    job work = {.input = program, .request = request};
+    p4_with_program(context, outline_program, &work);
+    return work.outline;
+}
+
 static const ph_vocabulary vocabulary = {.domains = PH_DOMAIN_WRAP};
 
 const ph_target ph_p4_target = {
@@ -74,4 +105,6 @@ const ph_target ph_p4_target = {
     .check_option = check_option,
     .check = check,
     .optimize = optimize,
+    .measure = measure,
+    .outline = outline,
 };

@@ -73,7 +73,7 @@ static void compare_arguments(p4_checker *checker, const p4_node *use, const p4_
         p4_node *bound = p4_argument_for(program, listed->arguments, parameter);
         if (given && !parameter->op)
             p4_require_known(checker, given, "the data of a table's action");
-        if (!given || !bound || p4_same_expression(program, given, bound))
+        if (!given || !bound || !parameter->op || p4_same_expression(program, given, bound))
             continue;
         const p4_value *value = p4_evaluate(program, given);
         if (!value || value != p4_evaluate(program, bound))

@@ -41,10 +41,16 @@ static p4_node *summarized(const p4_rewriter *rewriter, p4_node *node)
     return node;
 }
 
+/* Longer numbers are written in hexadecimal. */
+enum { MOST_DECIMAL_BITS = 64 };
+
 /* Returns 0 if no literal near the top of the expression has a base other than ten. */
 static int base_in(const p4_node *node, unsigned depth)
 {
     p4_numeral numeral;
+    if (node->flags & P4_IS_NEW && node->constant &&
+        mpz_sizeinbase(node->constant->number, 2) > MOST_DECIMAL_BITS)
+        return 0;
     if (p4_is_operation(node, P4_NODE_LITERAL, P4_NUMBER))
         return p4_read_numeral(node->name->text, &numeral) && numeral.base != 10 ? numeral.base : 0;
     if (node->kind == P4_NODE_NAME && node->declaration->kind == P4_NODE_CONSTANT)
@@ -77,10 +83,10 @@ static p4_node *new_numeral(p4_rewriter *rewriter, const p4_node *origin, const 
 static p4_node *new_number(p4_rewriter *rewriter, const p4_node *origin, const p4_type *type,
                            const p4_value *value)
 {
-    enum { SEARCH_DEPTH = 4, LONGEST_DECIMAL = 64 };
+    enum { SEARCH_DEPTH = 4 };
     int base = p4_is_zero(value) ? 10 : base_in(origin, SEARCH_DEPTH);
     if (!base)
-        base = mpz_sizeinbase(value->number, 2) > LONGEST_DECIMAL ? 16 : 10;
+        base = mpz_sizeinbase(value->number, 2) > MOST_DECIMAL_BITS ? 16 : 10;
     mpz_t magnitude;
     mpz_roinit_n(magnitude, mpz_limbs_read(value->number), (mp_size_t)mpz_size(value->number));
     p4_node *node = new_numeral(rewriter, origin, type, magnitude, base);

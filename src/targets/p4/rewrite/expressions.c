@@ -100,12 +100,13 @@ void p4_rewrite_parts(p4_rewriter *rewriter, p4_node *node, p4_place place)
     p4_summarize(rewriter, node);
 }
 
+/* The writer adds the parentheses that the grammar needs. These need none for a reader either. */
 static bool needs_no_parens(const p4_node *node)
 {
     while (node->kind == P4_NODE_CONVERSION)
         node = node->operand;
     return node->kind != P4_NODE_UNARY && node->kind != P4_NODE_BINARY &&
-           node->kind != P4_NODE_CONDITIONAL && node->kind != P4_NODE_CAST;
+           node->kind != P4_NODE_CONDITIONAL;
 }
 
 static p4_node *simplified(p4_rewriter *rewriter, p4_node *node, p4_place place)
@@ -124,6 +125,12 @@ static p4_node *simplified(p4_rewriter *rewriter, p4_node *node, p4_place place)
     return node;
 }
 
+/* A width, a size or a bound, of which only the value matters. */
+static bool is_measure(const p4_node *parent, p4_node *const *slot)
+{
+    return slot != &parent->parts[0] && (p4_is_type_ref(parent) || parent->kind == P4_NODE_SLICE);
+}
+
 void p4_rewrite_part(p4_rewriter *rewriter, p4_node *parent, p4_node **slot, p4_place place)
 {
     p4_node *node = simplified(rewriter, *slot, place);
@@ -131,5 +138,7 @@ void p4_rewrite_part(p4_rewriter *rewriter, p4_node *parent, p4_node **slot, p4_
     bool is_among_operators = parent->kind >= P4_NODE_UNARY && parent->kind <= P4_NODE_CAST;
     if (node != *slot && (!is_among_operators || needs_no_parens(p4_opened(node))))
         node = p4_opened(node);
+    if (node != *slot && is_measure(parent, slot) && p4_literal_value(rewriter, node))
+        node = p4_new_int(rewriter, node, p4_clamped(node->constant));
     p4_set_child(rewriter->program, parent, slot, node);
 }

@@ -1,0 +1,29 @@
+// flags: --flatten
+#define TWICE(x) 2 * x
+enum Colour { red, green }
+enum bit<8> Code { low = 1, high = 200 }
+type bit<9> Port;
+struct pair_t { bit<8> a; bool b; }
+header h_t { bit<((false ? 4w1 : 7) * 3)> f; varbit<9> rest; } // => header h_t { bit<5> f; varbit<9> rest; }
+const bit<8> LIMIT = TWICE(5);                // => const bit<8> LIMIT = 10;
+const Port CPU = (Port)255;
+const Colour BEST = Colour.green;
+const pair_t PAIR = {b = true, a = 3};
+
+control c(inout bit<8> x, inout Port p, inout Colour colour, inout pair_t pair, in h_t[3] stack)(
+    bit<8> seed) {
+    apply {
+        x = LIMIT + 1;                        // => x = 8w11;
+        x = Code.high + 1;                    // => x = 8w201;
+        x = (bit<8>)Code.low;                 // => x = 8w1;
+        p = CPU;                              // => p = (Port)9w255;
+        colour = BEST;                        // => colour = Colour.green;
+        x = PAIR.a;                           // => x = 8w3;
+        pair = PAIR;                          // => pair = (pair_t){a = 8w3, b = true};
+        x = stack[0].minSizeInBits();         // => x = 5;
+        x = stack.maxSizeInBytes();           // => x = 6;
+        x = (bit<8>)stack.size;               // => x = 8w3;
+        x = TWICE(x);                         // => x = x << 1;
+        x = seed + 1;                         // stays
+    }
+}

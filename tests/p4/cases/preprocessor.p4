@@ -1,0 +1,58 @@
+// flags: -DGIVEN=1 -finline-constants
+#define ZERO 0
+#define SUM x + y
+#define NOTHING
+#define ID(v) v
+#ifndef WIDTH
+#define WIDTH 8
+#endif
+#ifdef WIDE
+typedef bit<16> word_t;
+const bit<8> STEP = 2;
+#else
+typedef bit<8> word_t;
+const bit<8> STEP = 1;
+#endif
+const bit<8> AFTER = STEP + 1;                // stays
+const bit<8> FIXED = 4;
+struct fields_t {
+    bit<8> always;
+#ifdef WIDE
+    bit<8> sometimes;
+#endif
+}
+
+control c(inout bit<8> x, inout bit<8> y, inout word_t w, inout bit<WIDTH> v, inout bool b,
+          in fields_t fields) {
+    apply {
+        x = x + ZERO;                         // stays
+        x = ZERO - 0;                         // stays
+        x = ID(1 + 2);                        // stays
+        x = SUM * 1;                          // stays
+        x = (SUM) * 1;                        // => x = SUM;
+        x = ID(x) + 0;                        // => x = ID(x);
+        x = ID(x) - x;                        // stays
+        x = ID(x) - ID(x);                    // => x = 8w0;
+        x = x + NOTHING 0;                    // stays
+        x = x * GIVEN;                        // stays
+        x = FIXED + 1;                        // => x = 8w5;
+        x = x * STEP;                         // stays
+        x = AFTER;                            // stays
+        x = fields.minSizeInBits();           // stays
+        x = fields.always + 0;                // => x = fields.always;
+        w = w + 255 + 1;                      // stays
+        w = w + (1 + 1);                      // => w = w + 2;
+        x = (bit<8>)w;                        // stays
+        v = v & 255;                          // stays
+        b = w == 1 && true;                   // => b = w == 1;
+        x = 1 + 2                             // stays
+#ifdef WIDE
+            * 3
+#endif
+            ;
+        if (true) x = 1;                      // stays
+#ifdef WIDE
+        else x = 2;
+#endif
+    }
+}

@@ -1,0 +1,165 @@
+"""What happens to the text around the edits, includes, options and messages."""
+
+import re
+import textwrap
+
+from support import Case, main
+
+SMALL = "control c(inout bit<8> x) {\n    apply {\n        x = x + 0; // é\n    }\n}\n"
+
+
+def control(body: str) -> str:
+    return ("control c(inout bit<8> x, in bool b) {\n    apply {\n" +
+            textwrap.indent(textwrap.dedent(body).lstrip("\n"), " " * 8) + "    }\n}\n")
+
+
+class Layout(Case):
+    def becomes(self, before: str, after: str, *flags: str) -> None:
+        self.assertEqual(self.printed("opt", self.write("in.p4", before), *flags), after)
+
+    def test_a_branch_moves_out_with_its_comments(self) -> None:
+        self.becomes(control("""
+            if (1 < 2) {
+                // first
+                x = 1;
+
+                if (b) {
+                    x = 2; /* second */
+                }
+            } else {
+                x = 3; // third
+            }
+            if (false) { x = 4; }
+            ;
+            x = 5;
+            """), control("""
+            // third
+            // first
+            x = 1;
+
+            if (b) {
+                x = 2; /* second */
+            }
+            x = 5;
+            """))
+
+    def test_an_else_keeps_its_if(self) -> None:
+        self.becomes(control("if (b) if (x == 1) x = 2; else if (false) x = 3; else ; else x = 4;\n"),
+                     control("if (b) {\n    if (x == 1) x = 2;\n} else x = 4;\n"))
+
+    def test_a_block_with_a_declaration_stays_a_scope(self) -> None:
+        self.becomes(control("if (true) { bit<8> t = x; x = t; }\n"),
+                     control("{ bit<8> t = x; x = t; }\n"))
+
+    def test_the_rest_of_an_expression_keeps_its_layout(self) -> None:
+        self.becomes(control("x = (x  +  1) *\n    /* by */ (x|0);\nx = x // why\n    + 0;\n"),
+                     control("x = (x  +  1) *\n    /* by */ x;\nx = x // why\n;\n"))
+
+    def test_tokens_do_not_run_together(self) -> None:
+        self.becomes("bit<8> f(in bit<8> x) { return(x|0); }", "bit<8> f(in bit<8> x) { return x; }")
+
+    def test_an_if_in_a_parser_becomes_states(self) -> None:
+        self.becomes(textwrap.dedent("""
+            header h_t { bit f; }
+            const bit<8> t = 1;
+            parser p(inout bit<8> x) {
+                @first state start {
+                    bit<8> t = x + t;
+                    h_t h;
+                    if (t == 1) { x = 2; } // why
+                    x = t;
+                    transition start;
+                }
+            }"""), textwrap.dedent("""
+            header h_t { bit f; }
+            const bit<8> t = 1;
+            parser p(inout bit<8> x) {
+                bit<8> t_0;
+                h_t h;
+                @first
+                state start {
+                    t_0 = x + t;
+                    h.setInvalid();
+                    transition select(t_0 == 1) {
+                        true: start_true;
+                        false: start_join;
+                    }
+                }
+                state start_true {
+                    x = 2;
+                    transition start_join;
+                }
+                state start_join {
+                    // why
+                    x = t_0;
+                    transition start;
+                }
+            }"""), "-fremove-parser-if")
+
+    def test_ways_of_saving_a_file_are_kept(self) -> None:
+        for text in ("\ufeff" + SMALL, SMALL.replace("\n", "\r\n"), SMALL.replace("    ", "\t"),
+                     SMALL.rstrip(), "#define A \\\r\n 1\r\n" + SMALL, SMALL.replace("\n", "\r")):
+            self.becomes(text, text, "-O0")
+            self.becomes(text, text.replace(" + 0", ""))
+
+    def test_a_patch_names_its_rules(self) -> None:
+        self.write("in.p4", control("x = x * 4;\n" + "x = 1;\n" * 7 + "x = 1 + 2;\n").rstrip())
+        patch = self.printed("opt", "in.p4", "--diff")
+        self.assertEqual(re.findall(r"^[-+@\\].*", patch, re.M), [
+            "--- a/in.p4", "+++ b/in.p4",
+            "@@ -1,6 +1,6 @@ mul-pow2", "-        x = x * 4;", "+        x = x << 2;",
+            "@@ -8,6 +8,6 @@ constant-folding", "-        x = 1 + 2;", "+        x = 3;",
+            "\\ No newline at end of file"])
+        self.assertEqual(self.printed("opt", "in.p4", "--diff", "-O0"), "")
+
+    def test_each_rewrite_has_its_flag(self) -> None:
+        text = control("x = x * 4;\nx = 5 - 3;\nx = (bit<8>)x;\nif (true) x = 1;\n")
+        self.becomes(text, text, "-fno-mul-pow2", "-fno-constant-folding", "-fno-useless-casts",
+                     "-fno-dead-branches")
+        self.becomes(text, text.replace("x * 4", "x << 2"), "-O0", "-fmul-pow2")
+        self.becomes(text, text.replace("x * 4", "x << 2"), "--fuel=1")
+
+
+class Includes(Case):
+    def test_an_included_file_is_read_but_not_edited(self) -> None:
+        self.write("lib/a.p4", '#pragma once\n#include "b.p4"\nconst bit<W> a = 1 + 1;\n')
+        self.write("lib/b.p4", "#ifndef B\n#define B\ntypedef bit<8> byte_t;\n#endif\n")
+        text = '#include <a.p4>\n#include <a.p4>\nbyte_t f(in byte_t x) { return x + 0 + a; }\n'
+        self.write("in.p4", text)
+        self.assertEqual(self.printed("opt", "-Ilib", "-D", "W=8", "in.p4"), text.replace(" + 0", ""))
+        self.assertEqual(self.printed("opt", "-I", "lib", "-DW=8", "--flatten", "in.p4").split("\n"),
+                         ["typedef bit<8> byte_t;", "const bit<8> a = 2;",
+                          "byte_t f(in byte_t x) { return x + 8w2; }", ""])
+        self.assertIn("lib/a.p4:3:11: error: 'W' is not declared",
+                      self.messages("check", "-Ilib", "-DW=8", "-UW", "in.p4", status=1))
+
+    def test_an_installed_p4c_is_found(self) -> None:
+        self.write("in.p4", "#include <made_up_model.p4>\nconst model_t m = 1;\n")
+        self.assertIn("pass -I", self.messages("check", "in.p4", status=1))
+        self.write("prefix/bin/p4c", "")
+        self.write("prefix/share/p4c/p4include/made_up_model.p4", "typedef bit model_t;")
+        self.pinhole("check", "in.p4", PATH=f"{self.folder}/prefix/bin")
+        self.pinhole("check", "in.p4", P4C_16_INCLUDE_PATH="prefix/share/p4c/p4include")
+
+
+class Messages(Case):
+    def test_an_error_has_its_place_and_a_caret(self) -> None:
+        self.write("in.p4", "#define ID(v) v\nconst bool b = ID(8w1);\n")
+        lines = self.messages("check", "in.p4", status=1).splitlines()
+        self.assertEqual(lines[0], "in.p4:2:19: error: expected a value of type 'bool', but this "
+                                   "has type 'bit<8>'")
+        self.assertEqual(lines[2].index("^"), lines[1].index("8w1"))
+
+    def test_faults_of_preprocessing(self) -> None:
+        for text, message in {"#if 1\n": "has no #endif", "#else\n": "has no #if",
+                              "#if 1 +\n#endif": "expected a value", "#error no\n": "#error no",
+                              "#if 1 / 0\n#endif": "division by zero", "/* a": "has no end",
+                              'const string s = "a;': "has no end", "#include a": "#include needs",
+                              "#define F(a) a\nF(1, 2)": "takes 1 argument, not 2",
+                              "#define F(a) a\nF(1": "have no end", "#define F(a,": "parameters",
+                              "#define F ## a": "'##' needs"}.items():
+            self.assertIn(message, self.messages("check", self.write("in.p4", text), status=1))
+
+
+if __name__ == "__main__":
+    main()
