@@ -47,6 +47,10 @@ class Layout(Case):
         self.becomes(control("if (b) if (x == 1) x = 2; else if (false) x = 3; else ; else x = 4;\n"),
                      control("if (b) {\n    if (x == 1) x = 2;\n} else x = 4;\n"))
 
+    def test_a_branch_that_is_only_a_comment_stays(self) -> None:
+        text = control("if (b) { x = 1; } else { /* nothing to do */ }\n")
+        self.becomes(text + "void f(in bool b) { if (b) { } }", text + "void f(in bool b) { }")
+
     def test_a_block_with_a_declaration_stays_a_scope(self) -> None:
         self.becomes(control("if (true) { bit<8> t = x; x = t; }\n"),
                      control("{ bit<8> t = x; x = t; }\n"))

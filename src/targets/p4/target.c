@@ -11,6 +11,7 @@ typedef struct {
     ph_bytes input, output;
     const ph_request *request;
     p4_options options;
+    ph_module *module;
     ph_figures *figures;
     ph_outline outline;
 } job;
@@ -63,6 +64,20 @@ static ph_bytes optimize(ph_context *context, ph_bytes input, const ph_request *
     return work.output;
 }
 
+static void lift_program(p4_program *program, void *argument)
+{
+    job *work = argument;
+    read_program(program, work);
+    work->module = p4_lift_program(program);
+}
+
+static ph_module *lift(ph_context *context, ph_bytes input, const ph_request *request)
+{
+    job work = {.input = input, .request = request};
+    p4_with_program(context, lift_program, &work);
+    return work.module;
+}
+
 static void measure_program(p4_program *program, void *argument)
 {
     job *work = argument;
@@ -105,6 +120,7 @@ const ph_target ph_p4_target = {
     .check_option = check_option,
     .check = check,
     .optimize = optimize,
+    .lift = lift,
     .measure = measure,
     .outline = outline,
 };

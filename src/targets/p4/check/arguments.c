@@ -112,34 +112,55 @@ static bool check_presence(p4_checker *checker, const p4_call *call)
     return true;
 }
 
-static bool infer_type_arguments(p4_checker *checker, p4_call *call)
+/* Whether a type parameter that no argument decides can do without a type: it may be that of an
+ * argument that is left out, or of a result, which takes the type that its context needs. */
+static bool may_stay_open(const p4_call *call)
+{
+    const p4_node *result = call->callee->kind == P4_NODE_FUNCTION ? call->callee->type_ref : NULL;
+    if (!result || call->inference.given || result->type->traits & P4_HAS_VARIABLE)
+        return true;
+    P4_EACH (parameter, call->parameters)
+        if (parameter->type->traits & P4_HAS_VARIABLE)
+            return true;
+    return false;
+}
+
+static bool settle_type_argument(p4_checker *checker, p4_call *call, uint32_t n)
 {
     p4_inference *inference = &call->inference;
-    const p4_node *variables = inference->bindings.parameters;
-    if (!p4_length(variables))
+    const p4_node *variable = inference->bindings.parameters->items[n];
+    const p4_type *type = inference->types[n];
+    if (inference->given && inference->given[n] == type)
         return true;
+    /* A package's default argument may be written with the package's own type parameter. */
+    bool is_circular = type == variable->type && call->callee->kind == P4_NODE_PACKAGE;
+    if (is_circular || (!type && !may_stay_open(call))) {
+        p4_reject(checker, call->node, "cannot infer the type '%s'; give the type arguments",
+                  variable->name->text);
+        return false;
+    }
+    if (type && type->traits & P4_HAS_UNSETTLED) {
+        p4_reject(checker, call->node,
+                  "cannot infer the type '%s' from a value of type '%s', which has no width",
+                  variable->name->text, P4_TYPE_TEXT(type));
+        return false;
+    }
+    inference->types[n] = type ? type : checker->dont_care_type;
+    return true;
+}
+
+static bool infer_type_arguments(p4_checker *checker, p4_call *call)
+{
+    uint32_t count = p4_length(call->inference.bindings.parameters);
     P4_EACH (parameter, call->parameters) {
         const p4_node *given = p4_argument_for(checker->program, call->node->arguments, parameter);
-        if (given || parameter->value)
-            p4_infer_from(checker, inference, parameter->type, given ? given : parameter->value);
+        if (count && (given || parameter->value))
+            p4_infer_from(checker, &call->inference, parameter->type,
+                          given ? given : parameter->value);
     }
-    for (uint32_t i = 0; i < variables->count; i++) {
-        const p4_type *type = inference->types[i];
-        if (!type) {
-            inference->types[i] = checker->dont_care_type;
-        } else if (type->declaration == variables->items[i] &&
-                   call->callee->kind == P4_NODE_PACKAGE) {
-            p4_reject(checker, call->node, "cannot infer the type '%s'; give the type arguments",
-                      variables->items[i]->name->text);
+    for (uint32_t i = 0; i < count; i++)
+        if (!settle_type_argument(checker, call, i))
             return false;
-        } else if (type->traits & P4_HAS_UNSETTLED &&
-                   !(inference->given && inference->given[i] == type)) {
-            p4_reject(checker, call->node,
-                      "cannot infer the type '%s' from a value of type '%s', which has no width",
-                      variables->items[i]->name->text, P4_TYPE_TEXT(type));
-            return false;
-        }
-    }
     return true;
 }
 
@@ -167,6 +188,15 @@ static bool check_specialized(p4_checker *checker, const p4_node *parameter, con
     return false;
 }
 
+/* p4c lets it go to an extern's parameter with no direction, as the control plane sets both. */
+static bool is_action_data(const p4_node *node)
+{
+    while ((node = p4_bare(node))->kind == P4_NODE_CAST || node->kind == P4_NODE_MEMBER)
+        node = node->kind == P4_NODE_CAST ? node->value : node->operand;
+    return node->kind == P4_NODE_NAME && node->declaration &&
+           node->declaration->flags & P4_IS_ACTION_DATA;
+}
+
 static bool pass(p4_checker *checker, const p4_call *call, const p4_node *parameter, p4_node **slot)
 {
     const p4_type *type =
@@ -190,7 +220,8 @@ static bool pass(p4_checker *checker, const p4_call *call, const p4_node *parame
     if (is_written && p4_decayed(written_type) == type && written_type != type)
         p4_reject(checker, *slot, "a value of type '%s' cannot be written back as '%s'",
                   P4_TYPE_TEXT(type), P4_TYPE_TEXT(written_type));
-    if (!parameter->op && call->callee->kind != P4_NODE_ACTION && !p4_is_object(type))
+    if (!parameter->op && call->callee->kind != P4_NODE_ACTION && !p4_is_object(type) &&
+        !is_action_data(*slot))
         p4_require_known(checker, *slot, "the argument for a parameter with no direction");
     return true;
 }

@@ -49,7 +49,8 @@ static void check_variable(p4_checker *checker, p4_node *node)
     const p4_type *type = p4_resolve_declared_type(checker, node);
     bool is_object = p4_is_object(p4_innermost_element(type));
     if (is_object || type->kind == P4_TYPE_INT || type->kind == P4_TYPE_STRING ||
-        type->kind == P4_TYPE_VOID || type->kind == P4_TYPE_MATCH_KIND)
+        type->kind == P4_TYPE_VOID || type->kind == P4_TYPE_MATCH_KIND ||
+        type->traits & P4_HAS_DONT_CARE)
         type = p4_reject(checker, node, "a variable cannot have type '%s'%s", P4_TYPE_TEXT(type),
                          is_object ? "; an instance needs parentheses after its type" : "");
     if (node->value)
@@ -60,8 +61,7 @@ static void check_variable(p4_checker *checker, p4_node *node)
 /* Says where the code is, if the type cannot be instantiated there. */
 static const char *place_unfit_for(const p4_surroundings *around, const p4_type *type)
 {
-    if (around->is_in_body &&
-        !(p4_is_inside(around->component, P4_NODE_PARSER) && !around->callable))
+    if (around->is_in_body)
         return "among statements";
     if (!p4_is_object(type) || type->kind == P4_TYPE_EXTERN)
         return NULL;

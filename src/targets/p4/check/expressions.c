@@ -34,11 +34,13 @@ static const p4_type *check_literal(p4_checker *checker, const p4_node *node)
 static unsigned flags_of_name(const p4_node *declaration)
 {
     switch (declaration->kind) {
-    case P4_NODE_CONSTANT:
+    case P4_NODE_CONSTANT: return P4_IS_KNOWN | (declaration->value->flags & P4_KNOWN_FLAGS);
     case P4_NODE_ENUMERATOR: return P4_KNOWN_FLAGS;
     case P4_NODE_VARIABLE: return P4_IS_WRITABLE;
     case P4_NODE_PARAMETER:
-        return !declaration->op ? P4_IS_KNOWN : declaration->op == P4_IN ? 0 : P4_IS_WRITABLE;
+        if (declaration->op)
+            return declaration->op == P4_IN ? 0 : P4_IS_WRITABLE;
+        return declaration->flags & P4_IS_ACTION_DATA ? 0 : P4_IS_KNOWN;
     default: return P4_IS_KNOWN;
     }
 }

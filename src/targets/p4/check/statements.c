@@ -27,6 +27,15 @@ static void check_assignment(p4_checker *checker, p4_node *node)
                   P4_TYPE_TEXT(type));
 }
 
+static void check_call_only(p4_checker *checker, p4_node *call)
+{
+    const p4_type *type = p4_check_expression(checker, call);
+    if (type->kind == P4_TYPE_DONT_CARE && !call->type_arguments &&
+        p4_parameter_index(call->declaration->type_parameters,
+                           call->declaration->type_ref->type->declaration) != UINT32_MAX)
+        p4_reject(checker, call, "cannot infer the type of the result; give the type arguments");
+}
+
 /* These two return what tells a label from the others, or null. */
 static const void *check_action_label(p4_checker *checker, p4_node *label, const p4_node *table)
 {
@@ -169,7 +178,7 @@ void p4_check_statement(p4_checker *checker, p4_node *node)
         break;
     case P4_NODE_EMPTY: break;
     case P4_NODE_ASSIGNMENT: check_assignment(checker, node); break;
-    case P4_NODE_CALL_ONLY: p4_check_expression(checker, node->operand); break;
+    case P4_NODE_CALL_ONLY: check_call_only(checker, node->operand); break;
     case P4_NODE_SWITCH: check_switch(checker, node); break;
     case P4_NODE_FOR:
     case P4_NODE_FOR_IN: check_loop(checker, node); break;

@@ -50,7 +50,7 @@ static const p4_type *check_struct(p4_checker *checker, p4_node *node)
         p4_node *field = node->members->items[i];
         field->ordinal = i;
         field->type = p4_resolve_declared_type(checker, field);
-        if (!p4_may_contain(&container, field->type))
+        if (!p4_may_contain(&container, field->type) || field->type->traits & P4_HAS_DONT_CARE)
             field->type = p4_reject(checker, field, "a field of a %s cannot have type '%s'",
                                     p4_spelling(node->op), P4_TYPE_TEXT(field->type));
         p4_check_annotations(checker, field);

@@ -11,20 +11,27 @@ typedef struct {
     uint32_t count;
 } steps;
 
-static p4_algebra *start_algebra(p4_rewriter *rewriter)
+p4_algebra *p4_start_algebra(p4_rewriter *rewriter)
 {
-    p4_program *program = rewriter->program;
-    const ph_selection *selection = rewriter->selection;
-    p4_algebra *algebra = PH_NEW(&program->arena, p4_algebra);
+    p4_algebra *algebra = PH_NEW(&rewriter->program->arena, p4_algebra);
     algebra->rewriter = rewriter;
-    algebra->module = ph_new_module(program->context);
+    algebra->module = ph_new_module(rewriter->program->context);
     algebra->function = ph_new_function(algebra->module, algebra->module->void_type);
-    algebra->block = ph_new_block(algebra->function);
-    algebra->enabled =
-        PH_COPY_ARRAY(&program->arena, bool, selection->rules, selection->rule_set->rule_count);
+    algebra->function->entry = algebra->block = ph_new_block(algebra->function);
     for (ph_op op = 0; op < PH_OP_COUNT; op++)
         algebra->module->unavailable[op] = !p4_can_lower(op);
     return algebra;
+}
+
+static p4_algebra *algebra_of(p4_rewriter *rewriter)
+{
+    const ph_selection *selection = rewriter->selection;
+    if (!rewriter->algebra) {
+        rewriter->algebra = p4_start_algebra(rewriter);
+        rewriter->algebra->enabled = PH_COPY_ARRAY(
+            &rewriter->program->arena, bool, selection->rules, selection->rule_set->rule_count);
+    }
+    return rewriter->algebra;
 }
 
 static bool note_step(void *user, const ph_rule *rule, const ph_value *value)
@@ -90,9 +97,7 @@ p4_node *p4_apply_rules(p4_rewriter *rewriter, p4_node *node, p4_place place)
 {
     if (place.is_written || node->flags & P4_IS_FOLDABLE || !p4_is_liftable(rewriter, node))
         return NULL;
-    if (!rewriter->algebra)
-        rewriter->algebra = start_algebra(rewriter);
-    p4_algebra *algebra = rewriter->algebra;
+    p4_algebra *algebra = algebra_of(rewriter);
     algebra->root = node;
 
     /* A rule whose result will not do may hide another, so it is put aside and the rest are tried.

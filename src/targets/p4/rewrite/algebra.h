@@ -10,6 +10,8 @@ typedef struct {
     ph_value *value;
     /* How many parts with effects have been evaluated when it starts, and when it ends. */
     uint32_t effects_before, effects_after;
+    /* The rules do not see inside it. */
+    bool is_leaf;
 } p4_lifted;
 
 typedef struct p4_algebra {
@@ -25,6 +27,8 @@ typedef struct p4_algebra {
     PH_VECTOR(p4_lifted) parts;
     uint32_t effects;
 } p4_algebra;
+
+p4_algebra *p4_start_algebra(p4_rewriter *rewriter);
 
 /* Whether the core has an operator with the meaning of the node's. */
 bool p4_is_liftable(const p4_rewriter *rewriter, const p4_node *node);

@@ -53,7 +53,7 @@ static void swap_negated(p4_rewriter *rewriter, p4_node *node)
 static void drop_empty_else(p4_rewriter *rewriter, p4_node *node)
 {
     const p4_node *otherwise = node->otherwise;
-    if (!otherwise || !p4_is_nothing(otherwise))
+    if (!otherwise || !p4_is_nothing(rewriter, otherwise))
         return;
     bool is_gone = otherwise->kind == P4_NODE_EMPTY && otherwise->flags & P4_IS_NEW;
     if (is_gone || may(rewriter, P4_PASS_EMPTY_STATEMENTS, otherwise))
@@ -69,7 +69,7 @@ p4_node *p4_rewrite_if(p4_rewriter *rewriter, p4_node *node)
     if (result)
         return result;
     if (p4_is_editable(node) && !rewriter->only_folds) {
-        if (p4_is_nothing(node->then) && p4_is_nothing(node->otherwise) &&
+        if (p4_is_nothing(rewriter, node->then) && p4_is_nothing(rewriter, node->otherwise) &&
             p4_is_pure(node->condition) && may(rewriter, P4_PASS_EMPTY_STATEMENTS, node))
             return nothing(rewriter, node);
         drop_empty_else(rewriter, node);
@@ -107,7 +107,7 @@ static bool find_taken_case(p4_rewriter *rewriter, const p4_node *node, p4_node 
 static p4_node *without_empty_switch(p4_rewriter *rewriter, const p4_node *node)
 {
     P4_EACH (item, node->cases)
-        if (!p4_is_nothing(item->body))
+        if (!p4_is_nothing(rewriter, item->body))
             return NULL;
     if (p4_is_pure(node->subject))
         return may(rewriter, P4_PASS_EMPTY_STATEMENTS, node) ? nothing(rewriter, node) : NULL;

@@ -182,7 +182,8 @@ p4_node *p4_new_constant(p4_rewriter *rewriter, const p4_node *origin, const p4_
     if (!type->fields)
         return new_scalar(rewriter, origin, type, value);
     const p4_node *members = type->declaration->members;
-    if (type->count || !value->count || value->count != members->count ||
+    /* The widths of the fields might be those of one configuration. */
+    if (!rewriter->is_flat || type->count || !value->count || value->count != members->count ||
         value->count > MOST_FIELDS)
         return NULL;
     p4_node *fields[MOST_FIELDS];

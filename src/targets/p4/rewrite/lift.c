@@ -165,6 +165,13 @@ static ph_value *lift_operation(p4_algebra *algebra, const p4_node *node, unsign
     return resized(algebra, first, type, false);
 }
 
+static ph_value *lift_literal(const p4_algebra *algebra, const p4_node *node, const p4_value *value)
+{
+    return node->type->kind == P4_TYPE_BOOL
+               ? ph_bool(algebra->module, !p4_is_zero(value))
+               : ph_integer_constant(algebra->module, type_of(algebra, node), value->number);
+}
+
 /* The value of a part that is written alike, with no effect since. */
 static ph_value *earlier_value(const p4_algebra *algebra, const p4_node *node)
 {
@@ -182,16 +189,17 @@ static ph_value *lift_part(p4_algebra *algebra, p4_node *node, unsigned levels)
 {
     p4_lifted part = {.node = node, .effects_before = algebra->effects};
     const p4_value *literal = is_symbolic(node) ? NULL : p4_literal_value(algebra->rewriter, node);
-    if (literal && node->type->kind == P4_TYPE_BOOL)
-        part.value = ph_bool(algebra->module, !p4_is_zero(literal));
-    else if (literal)
-        part.value = ph_integer_constant(algebra->module, type_of(algebra, node), literal->number);
-    else if ((part.value = earlier_value(algebra, node)))
-        return part.value;
-    else if (levels && p4_is_liftable(algebra->rewriter, p4_opened(node)))
+    ph_value *earlier = literal ? NULL : earlier_value(algebra, node);
+    if (earlier)
+        return earlier;
+    if (literal) {
+        part.value = lift_literal(algebra, node, literal);
+    } else if (levels && p4_is_liftable(algebra->rewriter, p4_opened(node))) {
         part.value = lift_operation(algebra, p4_opened(node), levels - 1);
-    else {
+    } else {
         part.value = emit(algebra, PH_OP_OPAQUE, type_of(algebra, node), NULL, NULL, NULL);
+        part.value->flags = PH_EFFECT; /* so that no pass takes two leaves for one */
+        part.is_leaf = true;
         algebra->effects += !p4_is_pure(node);
     }
     part.effects_after = algebra->effects;

@@ -84,8 +84,6 @@ static const char *obstacle_in(const splitter *split, const p4_node *statement, 
     if (block->annotations)
         return "a block has an annotation";
     P4_EACH (item, block) {
-        if (item->kind == P4_NODE_INSTANCE)
-            return "an instance would get another control-plane name";
         if (p4_is_declaration(item) && (!split->can_hoist || !p4_is_editable(item) ||
                                         (has_macros && needs_new_name(split, item))))
             return "a directive or a macro keeps a declaration from being moved";

@@ -18,4 +18,7 @@ extern const ph_own_pass p4_passes[];
 /* With `is_flat`, the tokens are those of one preprocessed file. */
 p4_rewrite_log p4_rewrite(p4_program *program, const ph_selection *selection, bool is_flat);
 
+/* The program's own expressions as the rules see them, in one function, for statistics. */
+ph_module *p4_lift_program(p4_program *program);
+
 #endif

@@ -16,19 +16,28 @@ static bool has_lasting_annotation(const p4_node *block)
     return false;
 }
 
-bool p4_is_nothing(const p4_node *statement)
+/* Such a block was written for its comment, which needs the code around it. */
+static bool holds_only_comments(const p4_rewriter *rewriter, const p4_node *block)
+{
+    if (block->count || block->flags & P4_IS_NEW || rewriter->is_flat)
+        return false;
+    const p4_token *close = &rewriter->program->tokens.items[block->last];
+    return memchr(p4_text_at(rewriter->program, close[-1].end), '/', close->start - close[-1].end);
+}
+
+bool p4_is_nothing(const p4_rewriter *rewriter, const p4_node *statement)
 {
     if (!statement)
         return true;
     if (statement->kind == P4_NODE_UNBRACED)
-        return p4_is_nothing(statement->operand);
+        return p4_is_nothing(rewriter, statement->operand);
     if (statement->kind == P4_NODE_EMPTY)
         return p4_is_editable(statement);
     if (statement->kind != P4_NODE_BLOCK || !p4_is_editable(statement) ||
-        has_lasting_annotation(statement))
+        has_lasting_annotation(statement) || holds_only_comments(rewriter, statement))
         return false;
     P4_EACH (item, statement)
-        if (!p4_is_nothing(item))
+        if (!p4_is_nothing(rewriter, item))
             return false;
     return true;
 }

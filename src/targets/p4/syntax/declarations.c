@@ -154,6 +154,8 @@ static p4_node *parse_action(p4_parser *parser, p4_node *annotations)
     p4_node *node = begin_named(parser, P4_NODE_ACTION, annotations);
     p4_open_scope(parser);
     node->parameters = parse_parameters(parser);
+    P4_EACH (parameter, node->parameters)
+        parameter->flags |= parameter->op ? 0 : P4_IS_ACTION_DATA;
     node->body = p4_parse_block(parser, p4_parse_annotations(parser));
     p4_close_scope(parser);
     p4_declare(parser, node);

@@ -98,29 +98,30 @@ enum p4_node_flag {
     P4_IS_ABSTRACT = 1 << 1,
     P4_IS_CONST = 1 << 2, /* a property or an entry */
     P4_IS_OF_CONSTRUCTOR = 1 << 3,
+    P4_IS_ACTION_DATA = 1 << 4, /* an action's parameter with no direction */
 
     /* From the checker. */
-    P4_IS_KNOWN = 1 << 4,         /* at compile time, though perhaps only for each instance */
-    P4_IS_LOCALLY_KNOWN = 1 << 5, /* at compile time, from what is in scope */
+    P4_IS_KNOWN = 1 << 5,         /* at compile time, though perhaps only for each instance */
+    P4_IS_LOCALLY_KNOWN = 1 << 6, /* at compile time, from what is in scope */
     P4_KNOWN_FLAGS = P4_IS_KNOWN | P4_IS_LOCALLY_KNOWN,
-    P4_IS_WRITABLE = 1 << 6,
-    P4_HAS_EFFECT = 1 << 7,
-    P4_IS_EVALUATED = 1 << 8, /* so `constant` is final, even if it is null */
+    P4_IS_WRITABLE = 1 << 7,
+    P4_HAS_EFFECT = 1 << 8,
+    P4_IS_EVALUATED = 1 << 9, /* so `constant` is final, even if it is null */
 
     /* From p4_find_origins(). */
-    P4_HAS_SPAN = 1 << 9, /* some piece of the user's file is exactly this */
+    P4_HAS_SPAN = 1 << 10, /* some piece of the user's file is exactly this */
     /* Its own tokens are the user's, its parts have spans, no directive is in it or beside it, and
      * the types of its parts are the same in every configuration. */
-    P4_IS_EDITABLE = 1 << 10,
-    P4_TYPE_VARIES = 1 << 11,   /* with an #if */
-    P4_VARIES = 1 << 12,        /* anything about it does */
-    P4_IS_OFF_LIMITS = 1 << 13, /* not even its parts may be edited */
+    P4_IS_EDITABLE = 1 << 11,
+    P4_TYPE_VARIES = 1 << 12,   /* with an #if */
+    P4_VARIES = 1 << 13,        /* anything about it does */
+    P4_IS_OFF_LIMITS = 1 << 14, /* not even its parts may be edited */
 
     /* From the rewrites. */
-    P4_IS_NEW = 1 << 14,    /* has no text of its own */
-    P4_HAS_EDITS = 1 << 15, /* something in it has been replaced */
-    P4_IS_SIMPLIFIED = 1 << 16,
-    P4_IS_FOLDABLE = 1 << 17, /* its value is known, and may be written into the file */
+    P4_IS_NEW = 1 << 15,    /* has no text of its own */
+    P4_HAS_EDITS = 1 << 16, /* something in it has been replaced */
+    P4_IS_SIMPLIFIED = 1 << 17,
+    P4_IS_FOLDABLE = 1 << 18, /* its value is known, and may be written into the file */
 };
 
 enum { P4_PART_COUNT = 6 };

@@ -80,8 +80,14 @@ static void find_changes(differ *state, const p4_output *output)
         old_done = c.old_end;
         new_done = c.new_end;
         narrow(state, &c);
-        if (c.old_start < c.old_end || c.new_start < c.new_end)
+        if (c.old_start == c.old_end && c.new_start == c.new_end)
+            continue;
+        if (state->changes.count && PH_LAST(state->changes).old_end == c.old_start) {
+            PH_LAST(state->changes).old_end = c.old_end;
+            PH_LAST(state->changes).new_end = c.new_end;
+        } else {
             PH_PUSH(state->context, state->changes, c);
+        }
     }
 }
 
