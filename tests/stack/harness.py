@@ -57,9 +57,10 @@ class Case(support.Case):
         return self.execute(support.PINHOLE, "run", *arguments, stdin=stdin)
 
     def build(self, *arguments: str) -> Path:
-        """Through LLVM IR, and clang without optimization, which is the quicker to build."""
+        """Through LLVM IR. clang takes its time to optimize that, so it is seldom asked to."""
         self.pinhole("compile", *arguments, "-o", "built.ll")
-        built = self.execute(tool("clang"), "-w", "built.ll", "-o", "built")
+        built = self.execute(tool("clang"), "-O2" if EFFORT > 1 else "-O0", "-w", "built.ll",
+                             "-o", "built")
         self.assertEqual(built.status, 0, built.message)
         return self.folder / "built"
 

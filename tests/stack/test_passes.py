@@ -165,6 +165,8 @@ class Passes(harness.Case):
              assemble.whitespace("push 5; outi; end")),
             (self.write("p.stn", assemble.visible(assemble.whitespace("dup; swap; end")) + b"\n"),
              b"SNSNNN"),
+            (self.write("q.ws", assemble.whitespace("push 108; push 108; ret")),
+             assemble.whitespace("push 108; dup; ret")),
             # The lines are renumbered, and the return addresses with them.
             (self.eta("x; x; A 1 @f T; x; A 1 @f T; 1 0 T; x; f: I O 1 1 H T"),
              b"AANieT\nAANieT\nANeT\nIOANteHT"),

@@ -221,8 +221,25 @@ static bool extend_run(sm_peephole *peephole)
     return sm_replace(peephole, SM_PASS_MERGE_CONSTANTS, SM_REWRITE(2, run));
 }
 
+/* Neither language can push a run, but a copy is shorter than a repeated literal. */
+static bool copy_repeated_constant(sm_peephole *peephole)
+{
+    const sm_instruction *push = sm_back(peephole, 0);
+    if (!sm_pushes_constant(push))
+        return false;
+    for (uint32_t depth = 0; depth < FARTHEST_CONSTANT; depth++) {
+        const sm_instruction *earlier = sm_back(peephole, depth + 1);
+        if (earlier->op != SM_PUSH)
+            return false;
+        if (sm_pushes_constant(earlier) && earlier->operand[0] == push->operand[0])
+            return sm_replace(peephole, SM_PASS_MERGE_CONSTANTS,
+                              SM_REWRITE(1, sm_push_of(SM_COPIED, (int32_t)depth, push->position)));
+    }
+    return false;
+}
+
 void sm_merge_constants(sm_optimizer *optimizer)
 {
-    if (optimizer->goal != SM_FOR_WRITING)
-        sm_run_peephole(optimizer, extend_run);
+    sm_run_peephole(optimizer,
+                    optimizer->goal == SM_FOR_WRITING ? copy_repeated_constant : extend_run);
 }
