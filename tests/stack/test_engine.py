@@ -50,7 +50,7 @@ class Arithmetic(harness.Case):
 
     def test_variable_operands(self) -> None:
         pairs = sorted(((a, b) for a in NUMBERS for b in NUMBERS if b),
-                       key=lambda pair: max(map(abs, pair)))
+                       key=lambda pair: int(abs(pair[0]) + abs(pair[1])))
         for name, division, function in OPERATIONS:
             body = f"push 1; readi; push 0; load; push 1; load; {name}; {PRINT}"
             self.check(self.whitespace(each_input(len(pairs), body)),
@@ -76,6 +76,22 @@ class Arithmetic(harness.Case):
             push 0; load; push 7; store
             push 80; push 80; load; push 1; add; store; push 80; load; {PRINT}"""))
         self.check(program, list(range(1, 101)), [*range(1, 80), *range(8, 29)])
+
+    def test_many_calls_of_a_small_subroutine(self) -> None:
+        """Inlining them all would make the region too large."""
+        steps = "push 3; mul; push 1; add; push 1009; mod; " * 12
+        program = self.whitespace(each_input(3, f"push 0; load; {'call f; ' * 1500} {PRINT}")
+                                  + f"; label f; {steps} ret")
+        expected = [5, -7, 900]
+        for _ in range(12 * 1500):
+            expected = [(3 * number + 1) % 1009 for number in expected]
+        self.check(program, [5, -7, 900], expected)
+
+    def test_a_return_with_more_places_than_are_noted(self) -> None:
+        calls = "; ".join(f"push {n}; call f; sub" for n in range(1500))
+        program = self.whitespace(each_input(6, f"push 0; load; {calls}; {PRINT}")
+                                  + "; label f; dup; jn deep; ret; label deep; call f; ret")
+        self.check(program, list(range(6)), [n - sum(range(1500)) for n in range(6)], "-fno-inline")
 
     def test_cells_keep_their_values_when_they_become_near(self) -> None:
         addresses = [*range(50_000_000, 50_000_300), *range(-5_000_300, -5_000_000)]

@@ -15,9 +15,10 @@ from random import Random
 from loop_programs import EtaWriter, WhitespaceWriter, make_input
 
 MOST_STEPS = 2_000_000
-ENGINES = [[], ["--warm-up=0"], ["--warm-up=1"], ["--warm-up=3"],
-           ["--warm-up=2", "--engine=interpreter"]]
-FLAGS = ["-fno-ranges", "-fno-inline", "--max-memory=1M"]
+ENGINES: list[list[str]] = [
+    [], ["--warm-up=0"], ["--warm-up=1"], ["--warm-up=3"],
+    ["--warm-up=2", "--engine=interpreter"]]
+FLAGS = ["-fno-ranges", "-fno-inline", "-fno-promote-cells", "--max-memory=1M"]
 
 Outcome = tuple[int, bytes, bytes]
 
@@ -33,7 +34,7 @@ def check(pinhole: str, seed: int, folder: Path) -> str:
     random = Random(seed)
     is_eta = seed % 5 == 0
     program = folder / f"{seed}.{'eta' if is_eta else 'ws'}"
-    program.write_text((EtaWriter if is_eta else WhitespaceWriter)(seed).program())
+    program.write_text(EtaWriter(seed).program() if is_eta else WhitespaceWriter(seed).program())
     text = make_input(seed)
     shared = [f"--division={random.choice(['floor', 'truncate'])}", "--eof=-1"]
 

@@ -9,7 +9,7 @@ from random import Random
 
 from whitespace_assembler import assemble
 
-EDGES = [sign * (2 ** bits + step) for bits in (24, 30, 31, 32, 61, 62, 63, 64)
+EDGES = [sign * ((1 << bits) + step) for bits in (24, 30, 31, 32, 61, 62, 63, 64)
          for step in (-2, -1, 0, 1) for sign in (1, -1)]
 DIVISORS = [1, 2, 3, 7, 8, 10, -1, -2, -7, 1000003, 2 ** 24, 2 ** 31 - 1, 2 ** 40, 2 ** 62 - 1]
 VARIABLES = 26
@@ -188,7 +188,8 @@ class WhitespaceWriter(Writer):
                  f"jmp {done} {now}: {action if action != 'ret' or not self.depth else ''} {done}:")
 
     def block(self, size: int) -> None:
-        kinds: list[Callable[[int], None]] = [self.assignment] * 8 + [self.output, self.shuffle] * 2
+        kinds: list[Callable[[int], None]] = [self.assignment for _ in range(8)]
+        kinds += [self.output, self.shuffle] * 2
         if size > 0:
             kinds += [self.choice, self.loop, self.locals] * 3
             kinds += [self.heap_up, self.dispatch, self.read, self.mistake]
@@ -237,7 +238,9 @@ class EtaWriter(Writer):
 
     def expression(self, size: int) -> None:
         kind = self.random.randrange(6) if size > 0 else self.random.randrange(2)
-        if kind == 0:
+        if kind == 0 and self.chance(0.1):
+            self.say("I", 1)
+        elif kind == 0:
             self.push(self.constant())
         elif kind == 1:
             self.say(f"0 {self.random.randrange(self.depth)} S H", 1)
@@ -269,7 +272,9 @@ class EtaWriter(Writer):
         elif kind == 3:
             lines = [self.name() for _ in range(4)]
             self.remainder(3)
-            self.say(f"0 &{lines[0]} S S 1 1 H T " + "".join(f"{line}: 5 S " for line in lines), -1)
+            self.say(f"0 &{lines[0]} S S")
+            self.expression(1)
+            self.say("1 H T " + "".join(f"{line}: 5 S " for line in lines), -2)
         else:
             self.say("S", -1)
 

@@ -103,7 +103,9 @@ uint32_t sm_leave(const sm_compiled *compiled, const sm_order *order)
     sm_machine *machine = compiled->machine;
     const sm_value *frame = compiled->frame.items;
     const sm_exit *exit = order->exit;
-    machine->position = machine->program->code.items[exit->index].position;
+    /* If a stack cannot grow, the next instruction is as near as can be told. */
+    const sm_instruction *next = &machine->program->code.items[exit->index];
+    machine->position = next[next->op == SM_MARK].position;
     if (order->action.is_blamed)
         sm_note_wide(compiled->profile, order->action.index);
 

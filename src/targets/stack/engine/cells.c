@@ -10,6 +10,7 @@ enum {
     LEAST_SHARE = 256,
     /* A computed address must have been the same this often, to be taken for a constant. */
     LEAST_EVIDENCE = 8,
+    RECENT_USES = 64,
 };
 
 typedef struct {
@@ -21,6 +22,8 @@ typedef struct {
 typedef struct {
     use *items;
     size_t count;
+    /* By a hash of the addresses. Most uses are of a few cells, and this spares sorting them. */
+    use *latest[RECENT_USES];
 } use_list;
 
 static void add_use(use_list *uses, const sm_survey *survey, uint32_t index, sm_range addresses,
@@ -28,7 +31,13 @@ static void add_use(use_list *uses, const sm_survey *survey, uint32_t index, sm_
 {
     uint64_t count = survey->profile->counts[index];
     bool is_believed = is_certain || count >= LEAST_EVIDENCE || survey->least_count < 2;
-    uses->items[uses->count++] = (use){addresses, is_believed ? count + 1 : 0, index};
+    use **same = &uses->latest[(uint64_t)addresses.low % RECENT_USES];
+    if (!*same || (*same)->addresses.low != addresses.low ||
+        (*same)->addresses.high != addresses.high) {
+        *same = &uses->items[uses->count++];
+        **same = (use){.addresses = addresses, .index = index};
+    }
+    (*same)->weight += is_believed ? count + 1 : 0;
 }
 
 static void add_uses(use_list *uses, const sm_survey *survey, uint32_t index)
@@ -87,7 +96,8 @@ static void keep_candidates(use_list *uses, const sm_heap *heap)
 sm_cells sm_choose_cells(const sm_survey *survey, ph_arena *scratch)
 {
     enum { MOST_USES_EACH = 3 };
-    use_list uses = {PH_RAW_ARRAY(scratch, use, (size_t)MOST_USES_EACH * survey->members.count), 0};
+    use_list uses = {
+        .items = PH_RAW_ARRAY(scratch, use, (size_t)MOST_USES_EACH * survey->members.count)};
     for (uint32_t i = 0; i < survey->members.count; i++)
         add_uses(&uses, survey, survey->members.items[i]);
     keep_candidates(&uses, &survey->machine->heap);

@@ -16,7 +16,7 @@ enum {
 typedef struct {
     /* How many paths lead here, counted up to 2. It is 0 outside the region. */
     uint8_t arrivals;
-    /* How often lifting has passed here. */
+    /* Into how many paths lifting has copied it. */
     uint8_t copies;
     /* Where calls go: how many returns there are, and 0 until the size is known. */
     uint8_t returns;

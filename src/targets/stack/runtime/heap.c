@@ -3,6 +3,7 @@
 #include "targets/stack/runtime/arithmetic.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { PAGE_CELLS = 512, LEAST_FAR_CAPACITY = 256 };
 
@@ -34,20 +35,14 @@ sm_value sm_load_far(const sm_heap *heap, sm_value address)
     return heap->far ? find(heap, address)->value : 0;
 }
 
-static void *allocate_cleared(sm_machine *machine, size_t count, size_t item_size)
-{
-    void *memory = calloc(count, item_size);
-    if (!memory)
-        sm_raise(machine, SM_FAULT_MEMORY_LIMIT);
-    return memory;
-}
-
 static void note_big_at(sm_machine *machine, int64_t address)
 {
     sm_heap *heap = &machine->heap;
     if (!heap->page_has_big)
-        heap->page_has_big = allocate_cleared(
-            machine, (size_t)(heap->reserved_end - heap->reserved_first) / PAGE_CELLS + 1, 1);
+        heap->page_has_big =
+            calloc((size_t)(heap->reserved_end - heap->reserved_first) / PAGE_CELLS + 1, 1);
+    if (!heap->page_has_big)
+        sm_raise(machine, SM_FAULT_MEMORY_LIMIT);
     uint32_t page = (uint32_t)((address - heap->reserved_first) / PAGE_CELLS);
     if (!heap->page_has_big[page]) {
         heap->page_has_big[page] = true;
@@ -100,16 +95,15 @@ static void grow_far(sm_machine *machine)
     size_t old_capacity = heap->far_capacity;
     size_t capacity = old_capacity ? 2 * old_capacity : LEAST_FAR_CAPACITY;
     sm_charge(machine, capacity * sizeof(sm_far_cell));
-    sm_far_cell *cells = allocate_cleared(machine, capacity, sizeof(sm_far_cell));
-    heap->old_far = heap->far;
-    heap->far = cells;
+    sm_far_cell *old = heap->far;
+    heap->far = ph_resize(machine->context, NULL, capacity, sizeof *old);
+    memset(heap->far, 0, capacity * sizeof *old);
     heap->far_capacity = capacity;
     heap->far_count = 0;
     for (size_t i = 0; i < old_capacity; i++)
-        if (heap->old_far[i].address)
-            put(machine, heap->old_far[i].address, heap->old_far[i].value);
-    free(heap->old_far);
-    heap->old_far = NULL;
+        if (old[i].address)
+            put(machine, old[i].address, old[i].value);
+    ph_free(machine->context, old);
     machine->memory_left += old_capacity * sizeof(sm_far_cell);
 }
 
@@ -135,8 +129,7 @@ uint64_t sm_visit_big_cells(const sm_heap *heap, void (*visit)(const sm_value *,
 
 void sm_release_heap(sm_machine *machine)
 {
-    free(machine->heap.far);
-    free(machine->heap.old_far);
+    ph_free(machine->context, machine->heap.far);
     free(machine->heap.page_has_big);
     PH_RELEASE(machine->context, machine->heap.pages_with_big);
 }

@@ -33,8 +33,8 @@ typedef struct {
     /* The pages of near cells that were ever given a big number: as a set, and as a list. */
     uint8_t *page_has_big;
     ph_words pages_with_big;
-    /* The other cells, in a hash table, and while it grows the one before. */
-    sm_far_cell *far, *old_far;
+    /* The other cells, in a hash table. */
+    sm_far_cell *far;
     size_t far_count, far_capacity;
 } sm_heap;
 

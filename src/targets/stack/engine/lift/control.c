@@ -80,6 +80,7 @@ static void take_case(sm_lifter *lifter, sm_path *path, const side *search)
     sm_region *region = lifter->region;
     sm_value value = search->cases[0].value;
     sm_op op = sm_current(lifter, path)->op;
+    lifter->tree_size++;
     sm_finish_instruction(lifter, path, place_of_case(lifter, path, value));
     if (op == SM_RETURN)
         sm_set_variable(path, SM_CALLS_TOP,
@@ -180,8 +181,22 @@ static side search_for(sm_lifter *lifter, const sm_path *path, sm_term *key)
     return part_of(&search, 0, search.case_count);
 }
 
+/* A long search must not be copied into each path that comes to it. Returns whether it ended the
+ * path, so that the search gets a tree of its own. */
+static bool defer_search(sm_lifter *lifter, sm_path *path, const sm_term *key)
+{
+    enum { MOST_COPIED_CASES = 8 };
+    if (!path->is_copy || sm_is_constant_term(key) ||
+        sm_current_site(lifter, path)->case_count <= MOST_COPIED_CASES)
+        return false;
+    sm_end_in_jump(lifter, path);
+    return true;
+}
+
 static void lift_search(sm_lifter *lifter, sm_path *path, sm_term *key)
 {
+    if (defer_search(lifter, path, key))
+        return;
     side search = search_for(lifter, path, key);
     search_cases(lifter, path, &search);
 }
@@ -234,6 +249,8 @@ static bool lift_transfer(sm_lifter *lifter, sm_path *path, sm_term *condition, 
         sm_finish_instruction(lifter, path, path->index + 1);
         return true;
     }
+    if (defer_search(lifter, path, line))
+        return false;
     side yes = search_for(lifter, path, line);
     if (is_decided(test)) {
         search_cases(lifter, path, &yes);
@@ -254,7 +271,8 @@ static void push_calls(sm_lifter *lifter, sm_path *path, const sm_inlined_call *
     for (const sm_inlined_call *call = calls; call; call = call->outer)
         sm_emit(lifter, path, (sm_action){.code = SM_DO_STORE, .offset = call->depth - 1}, top,
                 sm_number_term(region, call->next));
-    sm_set_variable(path, SM_CALLS_TOP, sm_emit_offset(region, path->block, top, calls->depth));
+    sm_set_variable(path, SM_CALLS_TOP,
+                    sm_emit_offset(region, path->block, top, sm_inlined_depth(calls)));
 }
 
 static void lift_call(sm_lifter *lifter, sm_path *path)

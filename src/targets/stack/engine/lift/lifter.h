@@ -34,6 +34,8 @@ typedef struct {
     /* The latest loads and stores, outside the variables. */
     sm_known_cell known_cells[SM_KNOWN_CELLS];
     bool has_begun, came_back;
+    /* It has gone through a join, so other paths may copy what it lifts. */
+    bool is_copy;
     /* Null unless they are up to date. */
     const sm_state *saved;
     sm_term **saved_variables;
@@ -129,6 +131,7 @@ bool sm_lift_control(sm_lifter *lifter, sm_path *path);
 /* Lifts from the path's place to the ends of the tree. */
 void sm_lift_path(sm_lifter *lifter, sm_path *path);
 void sm_end_in_exit(sm_lifter *lifter, sm_path *path);
+void sm_end_in_jump(sm_lifter *lifter, sm_path *path);
 sm_block *sm_open_block(sm_lifter *lifter, float likelihood);
 const sm_inlined_call *sm_inline_call(sm_lifter *lifter, const sm_inlined_call *outer,
                                       uint32_t next);

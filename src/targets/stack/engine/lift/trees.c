@@ -66,7 +66,7 @@ void sm_end_in_exit(sm_lifter *lifter, sm_path *path)
     path->block->state = sm_save_state(lifter, path);
 }
 
-static void end_in_jump(sm_lifter *lifter, sm_path *path)
+void sm_end_in_jump(sm_lifter *lifter, sm_path *path)
 {
     sm_block *block = path->block;
     block->ending = SM_ENDS_IN_JUMP;
@@ -96,17 +96,19 @@ static bool branches_soon(const sm_program *program, uint32_t index)
     return false;
 }
 
-static bool stops_at_join(sm_lifter *lifter, const sm_path *path)
+static bool stops_at_join(sm_lifter *lifter, sm_path *path)
 {
     sm_survey_note *note = &lifter->survey->notes[path->index];
-    bool is_join = note->arrivals > 1;
-    if (!is_join && !path->calls && sm_current(lifter, path)->op == SM_MARK) {
-        is_join = note->copies == MOST_COPIES;
-        note->copies += !is_join;
+    if (note->arrivals < 2 && (path->calls || !path->is_copy))
+        return false;
+    if (note->arrivals < 2 && note->copies < MOST_COPIES) {
+        note->copies++;
+        return false;
     }
     /* A truth value is often made on two paths, only to be tested where they join. */
-    return is_join && (path->came_back || !sm_constant_on_top(path) ||
-                       !branches_soon(lifter->program, path->index));
+    path->is_copy = true;
+    return path->came_back || !sm_constant_on_top(path) ||
+           !branches_soon(lifter->program, path->index);
 }
 
 /* An instruction that reaches deep into the stack is a tree of its own, with no items in terms. */
@@ -119,7 +121,7 @@ static void lift_in_memory(sm_lifter *lifter, sm_path *path)
     sm_finish_instruction(lifter, path, path->index + 1);
     path->item_count = SM_WINDOW;
     if (lifter->survey->notes[path->index].arrivals)
-        end_in_jump(lifter, path);
+        sm_end_in_jump(lifter, path);
     else
         sm_end_in_exit(lifter, path);
 }
@@ -134,7 +136,7 @@ void sm_lift_path(sm_lifter *lifter, sm_path *path)
         bool fits = sm_fits_path(lifter, path);
         if (path->has_begun &&
             (!fits || lifter->tree_size >= SM_TREE_SIZE || stops_at_join(lifter, path))) {
-            end_in_jump(lifter, path);
+            sm_end_in_jump(lifter, path);
             return;
         }
         lifter->tree_size++;
