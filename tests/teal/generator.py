@@ -1,7 +1,7 @@
 """Random TEAL programs that are hard on an optimizer.
 
 They are built from statements over a stack whose types are tracked, so that most can approve, and
-they log or store what they compute. A little of each is wrong on purpose: a type, a height, a range.
+they log or store what they compute. A little is wrong on purpose: a type, a height, a range.
 """
 
 import random
@@ -18,10 +18,10 @@ STRINGS = ["0x", "0x00", "0x01", '"a"', '"key"', "0x0000000000000001", "0x010203
 KEYS = ['"k"', '"j"', '"n"']
 PLAIN_OPERATORS = ["+", "+", "<", ">", "<=", ">=", "==", "==", "!=", "&&", "||", "|", "&", "^", "!",
                    "!", "len", "itob", "concat", "sqrt", "bitlen", "b|", "b&", "b^", "b~"]
-RISKY_OPERATORS = ["-", "*", "/", "%", "~", "btoi", "shl", "shr", "exp", "divw", "getbit", "getbyte",
-                   "setbyte", "extract3", "substring3", "extract_uint16", "extract_uint32",
-                   "extract_uint64", "replace3", "bzero", "b+", "b-", "b*", "b/", "b%", "b<", "b>",
-                   "b<=", "b>=", "b==", "b!=", "bsqrt", "sha256"]
+RISKY_OPERATORS = ["-", "*", "/", "%", "~", "btoi", "shl", "shr", "exp", "divw", "getbit",
+                   "getbyte", "setbyte", "extract3", "substring3", "extract_uint16",
+                   "extract_uint32", "extract_uint64", "replace3", "bzero", "b+", "b-", "b*", "b/",
+                   "b%", "b<", "b>", "b<=", "b>=", "b==", "b!=", "bsqrt", "sha256"]
 NUMBER_READS = ["txn Amount", "txn Fee", "txn AssetAmount", "txn OnCompletion", "txn NumAppArgs",
                 "txn ApplicationID", "global GroupSize", "txn GroupIndex", "gtxn 1 Amount",
                 "txn TypeEnum", "global Round"]
@@ -39,7 +39,12 @@ NUMBER_IDIOMS = [
     "int 1; int 0; X; select", "X; dup; Y; select", "X; Y; mulw; swap; pop", "X; Y; addw; pop",
     "X; int 0; shl", "X; int 0; exp", "X; itob; Y; itob; ==", "X; itob; Y; itob; b<",
     "X; Y; dup2; <; select", "S; len; int 0; ==", "S; byte 0x; ==", "S; T; concat; len",
-    "S; int 0; int 8; extract3; btoi", "S; extract 1 2; btoi", "S; dup; ==", "X; ~; ~"]
+    "S; int 0; int 8; extract3; btoi", "S; extract 1 2; btoi", "S; dup; ==", "X; ~; ~",
+    "X; Y; int 0; X; divmodw; pop; pop; swap; !; assert", "S; extract 2 0; int 1; getbyte",
+    "S; X; int 2; extract3; btoi", "int 0; txnas Accounts; len", "X; int 1; %; gtxns Amount",
+    "S; int 4090; bzero; concat; len", "S; T; b+; byte 0x01; b==", "X; int 9; getbit",
+    'int 0; byte "k"; app_global_get_ex; pop', "X; Y; expw; swap; pop", "S; bitlen",
+    "X; int 3; *; int 7; +; int 100; <", "int 5; X; -; int 5; <=", "X; Y; &; X; <="]
 STRING_IDIOMS = [
     "S; byte 0x; concat", "byte 0x; S; concat", "S; extract 0 0", "S; extract 1 0; extract 1 0",
     "S; int 0; int 0; extract3", "S; int 1; int 2; extract3", "S; int 1; int 0; extract3",
@@ -47,7 +52,9 @@ STRING_IDIOMS = [
     'S; byte "a"; concat; byte "b"; concat', "S; btoi; itob", "X; itob; extract 6 2",
     "X; itob; extract 0 8", "S; byte 0x; b+", "S; byte 0x01; b*", "S; b~; b~", "int 0; bzero",
     "S; int 1; T; replace3", "S; T; concat; extract 0 1", "byte 0x00; int 0; X; setbit",
-    "S; extract 2 4; extract 1 2", "int 3; bzero; S; b|", "S; T; X; select"]
+    "S; extract 2 4; extract 1 2", "int 3; bzero; S; b|", "S; T; X; select",
+    "S; extract 250 0; extract 10 0; len; itob", "S; int 1; dig 1; len; substring3",
+    "S; int 0; X; setbyte", "S; T; replace2 1", "S; extract 1 3; extract 2 0", "S; sha256"]
 NOISE = ["pop", "dup", "swap", "dig 1", "dig 3", "cover 2", "uncover 2", "bury 1", "popn 2", "+",
          "frame_dig -1", "frame_dig 0", "frame_bury 0", "retsub", "int 1", "byte 0x01", "assert",
          "store 0", "load 0", "return", "proto 1 1", "err", "dupn 2", "!", "len", "bury 0"]
@@ -72,6 +79,8 @@ class Generator:
         self.noise = self.random.choice([0, 0, 0, 0, 0.003, 0.015])
         self.is_uneven = self.chance(0.25)
         self.is_indirect = self.chance(0.15) and not names_slots
+        # With few inputs, values recur and what is known of them matters.
+        self.input_count = self.random.choice([1, 2, 3, 3])
         self.has_templates = self.chance(0.1)
         self.pushes = self.version >= 3 and self.chance(0.3)
         self.slots = {f"@s{n}" if names_slots and self.chance(0.8) else str(n): self.some_type()
@@ -84,6 +93,8 @@ class Generator:
         self.current: Subroutine | None = None
         self.callable: list[Subroutine] = []
         self.snippets: list[list[str]] = []
+        # Labels that a jump is waiting for, with the stack that it brings.
+        self.open_jumps: list[tuple[str, list[str]]] = []
         self.serial = 0
         self.nesting = 0
 
@@ -133,10 +144,13 @@ class Generator:
         if not self.random.choice(makers)(wanted, depth + 1):
             self.leaf(wanted)
 
+    def input(self, wanted: str) -> str:
+        return self.pick((NUMBER_READS if wanted == "i" else STRING_READS)[:self.input_count])
+
     def operand(self, wanted: str, depth: int, may_fail: bool) -> None:
         """What may fail mostly gets an input, so that some scenario gets past it."""
         if may_fail and not self.chance(2 * self.risk):
-            self.emit(self.pick(NUMBER_READS[:3] if wanted == "i" else STRING_READS[:3]))
+            self.emit(self.input(wanted))
         else:
             self.expression(wanted, depth)
 
@@ -151,12 +165,12 @@ class Generator:
             return f"int TMPL_{self.random.choice('AB')}" if wanted == "i" else "byte TMPL_S"
         if wanted == "b":
             return f"byte {self.random.choice(STRINGS)}"
-        return f"int {self.random.choice(NUMBERS if self.chance(0.2 + self.risk) else NUMBERS[:12])}"
+        numbers = NUMBERS if self.chance(0.2 + self.risk) else NUMBERS[:12]
+        return f"int {self.random.choice(numbers)}"
 
     def leaf(self, wanted: str) -> None:
         choices = [self.constant(wanted)] * 2
-        choices += [self.pick(NUMBER_READS[:4] if wanted == "i" else STRING_READS[:2]),
-                    self.pick(NUMBER_READS if wanted == "i" else STRING_READS)]
+        choices += [self.input(wanted), self.pick(NUMBER_READS if wanted == "i" else STRING_READS)]
         slots = [slot for slot, held in self.slots.items() if held == wanted]
         if slots:
             slot = self.random.choice(slots)
@@ -323,6 +337,30 @@ class Generator:
         if label in code:
             self.lines.append(f"{label}:")
 
+    def bound(self) -> None:
+        """Tells the optimizer a range."""
+        subject = self.pick([self.input("i"), f"{self.input('b')}; len"])
+        relation = self.random.choice(["<", "<=", ">", ">=", "==", "!="])
+        number = self.random.choice([1, 2, 3, 4, 5, 7, 8, 9, 63, 64, 65, 255, 256])
+        self.emit(f"{subject}; int {number}; {relation}; {self.pick(['assert', '!; bnz failed'])}")
+
+    def stray_jump(self) -> None:
+        """Starts or ends a jump that ignores the nesting, so that loops get second entries."""
+        landing = [jump for jump in self.open_jumps if jump[1] == self.stack]
+        if landing and self.chance(0.6):
+            self.open_jumps.remove(landing[0])
+            self.lines.append(f"{landing[0][0]}:")
+        else:
+            label = self.label()
+            self.branch_on_condition(label, 2)
+            self.open_jumps.append((label, list(self.stack)))
+
+    def land_jumps(self) -> None:
+        while self.open_jumps:
+            label, self.stack = self.open_jumps.pop()
+            self.lines.append(f"{label}:")
+            self.leave()
+
     def effect(self) -> None:
         key = self.random.choice(KEYS)
         code = self.pick([
@@ -394,7 +432,7 @@ class Generator:
         if self.version < 4:
             return
         top, end, slot = self.label(), self.label(), 20 + self.serial % 200
-        limit = self.pick(["int 0", "int 1", "int 3", "int 3", "txn NumAppArgs", "txn Amount; int 4; %"])
+        limit = self.pick(["int 0", "int 1", "int 3", "txn NumAppArgs", "txn Amount; int 4; %"])
         if self.chance(0.3):
             self.emit(limit)
             self.lines.append(f"{top}:")
@@ -442,6 +480,7 @@ class Generator:
         statements: list[Callable[[], None]] = [
             self.push, self.consume, self.consume, self.assign, self.assign, self.assign,
             self.shuffle, self.shuffle, self.effect, self.call_statement, self.repeat]
+        statements += [self.bound] * self.chance(0.4) + [self.stray_jump] * self.chance(0.4)
         statements += [self.check] * self.chance(0.6)
         statements += [self.branch, self.branch, self.loop] * (self.nesting < 2)
         self.nesting += 1
@@ -489,8 +528,19 @@ class Generator:
             self.stack, self.frame = [], routine.arguments + variables
         if routine.is_recursive:
             self.recurse(routine)
+        elif routine.arguments and self.has("frame_dig") and self.chance(0.1):
+            # This works without proto too.
+            self.emit("frame_dig -1")
+            self.stack.append(routine.arguments[-1])
         self.block(self.random.randint(0, 5))
-        self.leave()
+        twins = [other for other in self.callable if other.results == routine.results
+                 and not (other.has_proto or other.is_recursive or routine.has_proto)]
+        if twins and self.chance(0.4):
+            self.settle(twins[0].arguments)
+            self.jump(twins[0].name)
+        else:
+            self.leave()
+        self.land_jumps()
 
     def declare(self, n: int) -> Subroutine:
         is_recursive = self.chance(0.2)
@@ -515,6 +565,18 @@ class Generator:
                 self.drop()
         self.emit("int 1" if self.has("swap; app_global_put") else "load 100; int 3; %")
 
+    def write_blocks(self) -> None:
+        """Pools the constants by hand. Now and then a second block changes what they mean."""
+        for kind in ("int", "byte"):
+            pool = list(dict.fromkeys(line for line in self.lines if line.startswith(f"{kind} ")))
+            self.lines = [f"{kind}c {pool.index(line)}" if line in pool else line
+                          for line in self.lines]
+            values = [line.split(" ", 1)[1] for line in pool]
+            self.lines.insert(0, " ".join([f"{kind}cblock", *values]))
+            if self.chance(0.2):
+                place = self.random.randrange(1, len(self.lines))
+                self.lines.insert(place, " ".join([f"{kind}cblock", *values[:-2], *values[:-3:-1]]))
+
     def program(self) -> str:
         count = self.random.randint(0, 4) if self.version >= 4 else 0
         routines = [self.declare(n) for n in range(count)]
@@ -525,6 +587,7 @@ class Generator:
             self.jump("end")
         else:
             self.emit("return")
+        self.land_jumps()
         for n, routine in enumerate(routines):
             self.callable = routines[n + 1:]
             self.define(routine)
@@ -532,6 +595,8 @@ class Generator:
         if self.version == 1:
             # It cannot branch to the very end.
             self.emit("dup; pop")
+        if not self.pushes and self.chance(0.2):
+            self.write_blocks()
         return "\n".join([f"#pragma version {self.version}", "#pragma typetrack false",
                           *self.lines, ""])
 
