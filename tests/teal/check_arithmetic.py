@@ -106,7 +106,7 @@ def some_value(choices: random.Random, letter: str) -> Value:
         return choices.choice([0, 1, 2, choices.randrange(10), choices.randrange(70), WORD - 1,
                                choices.getrandbits(choices.randint(1, 64))])
     size = choices.choice([0, 1, 2, 8, 8, 9, 20, 64, 65, 135, 136, 137])
-    return choices.choice([choices.randbytes(size), choices.randbytes(size // 2).rjust(size, b"\0")])
+    return choices.randbytes(choices.choice([size, size // 2])).rjust(size, b"\0")
 
 
 def fault(name: str, arguments: list[Value]) -> str | None:

@@ -48,12 +48,14 @@ def table_faults(spec: Any) -> list[str]:
     modes = 2 if "APP" in opcode.traits else 1 if "SIG" in opcode.traits else 3
     types = plain_types(spec.get("Args", [])), plain_types(spec.get("Returns", []))
     checks = {"code": opcode.code == int.from_bytes(code), "cost": costs_agree(spec),
-              "version": opcode.version == spec["IntroducedVersion"], "modes": modes == spec["Modes"],
+              "version": opcode.version == spec["IntroducedVersion"],
+              "modes": modes == spec["Modes"],
               "types": "SHAPED" in opcode.traits
               or types == (plain_letters(opcode.arguments), plain_letters(opcode.results))}
     for detail in spec.get("ArgDetails", []):
         field = FIELDS[detail["Name"]]
-        version = field.set_version if opcode.name in ("itxn_field", "app_params_set") else field.version
+        is_set = opcode.name in ("itxn_field", "app_params_set")
+        version = field.set_version if is_set else field.version
         kind = detail.get("Type", "any").replace("address", "[32]byte")
         length = re.match(r"\[(\d+)\]", kind)
         checks[field.name] = (

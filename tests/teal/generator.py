@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from opcodes import OPCODES
+from opcodes import FIELDS, OPCODES
 
 NUMBERS = [0, 0, 0, 1, 1, 1, 2, 2, 3, 4, 7, 8, 10, 32, 63, 64, 127, 128, 255, 256, 1000, 2**32,
            2**63, 2**64 - 1]
@@ -27,6 +27,11 @@ NUMBER_READS = ["txn Amount", "txn Fee", "txn AssetAmount", "txn OnCompletion", 
                 "txn TypeEnum", "global Round"]
 STRING_READS = ["txn Note", "txna ApplicationArgs 0", "txna ApplicationArgs 1", "txn Sender",
                 "txn Type", "global ZeroAddress"]
+STATE_READS = [*(f"byte {key}; app_global_get" for key in KEYS * 2), "int 0; balance",
+               'byte "box"; box_len; pop', 'int 0; byte "k"; app_local_get',
+               'int 0; byte "k"; app_global_get_ex; swap; pop',
+               "global CurrentApplicationAddress; min_balance",
+               "global CurrentApplicationAddress; balance"]
 # Forms that look as if they could be simplified, and sometimes can. X and Y are new expressions.
 NUMBER_IDIOMS = [
     "X; int 0; +", "int 0; X; +", "X; int 1; *", "X; int 0; *", "X; int 1; /", "X; dup; -",
@@ -106,9 +111,9 @@ class Generator:
 
     def has(self, code: str) -> bool:
         opcodes = [OPCODES[part.split()[0]] for part in code.split("; ") if part not in "XYST"]
-        if self.version == 1 and any(name in code for name in ("App", "OnC", "Round")):
-            return False
-        if self.is_signature and "Round" in code:
+        if any(FIELDS[word].version > self.version
+               or (self.is_signature and word.startswith(("Round", "Current")))
+               for word in re.findall(r"\w+", code) if word in FIELDS):
             return False
         return all(opcode.version <= self.version
                    and not (self.is_signature and "APP" in opcode.traits) for opcode in opcodes)
@@ -182,11 +187,7 @@ class Generator:
         if places and self.current:
             choices += [f"frame_dig {self.random.choice(places) - len(self.current.arguments)}"] * 4
         if wanted == "i":
-            choices.append(self.pick([f"byte {self.random.choice(KEYS)}; app_global_get"] * 4 + [
-                "int 0; balance", 'byte "box"; box_len; pop', 'int 0; byte "k"; app_local_get',
-                "global CurrentApplicationAddress; min_balance" if self.version > 4 else "int 2",
-                "global CurrentApplicationAddress; balance" if self.version > 4 else "int 3",
-                'int 0; byte "k"; app_global_get_ex; swap; pop']))
+            choices.append(self.pick(STATE_READS))
         self.emit(self.pick(choices))
 
     def operation(self, wanted: str, depth: int) -> bool:
@@ -267,7 +268,7 @@ class Generator:
         held = self.stack.pop()
         self.serial += 1
         key = f'byte "o{self.serial % 40}"'
-        choices = ["pop", f"{key}; swap; app_global_put", f"{key}; swap; app_global_put",
+        choices = ["pop", *[f"{key}; swap; app_global_put"] * 5,
                    "itob; log" if held == "i" else "log"]
         choices += [f"store {slot}" for slot, kind in self.slots.items() if kind == held][:3]
         if not self.has("swap; app_global_put"):
@@ -340,9 +341,32 @@ class Generator:
     def bound(self) -> None:
         """Tells the optimizer a range."""
         subject = self.pick([self.input("i"), f"{self.input('b')}; len"])
-        relation = self.random.choice(["<", "<=", ">", ">=", "==", "!="])
+        relation, other = self.random.choices(["<", "<=", ">", ">=", "==", "!="], k=2)
         number = self.random.choice([1, 2, 3, 4, 5, 7, 8, 9, 63, 64, 65, 255, 256])
         self.emit(f"{subject}; int {number}; {relation}; {self.pick(['assert', '!; bnz failed'])}")
+        near = number + self.random.randint(-1, 1)
+        self.emit(self.pick([f"{subject}; int {near}; {other}"] * 4 + [
+            f"{subject}; int {near}; -", f"int {near}; {subject}; -"]))
+        self.stack.append("i")
+        self.drop()
+
+    def read_twice(self) -> None:
+        """With something between that may or may not change what is read."""
+        read = self.pick(STATE_READS)
+        for _ in range(2):
+            self.emit(read)
+            self.stack.append("i")
+            self.drop()
+            self.random.choice([self.effect, self.effect, self.call_statement, self.branch])()
+
+    def slice_twice(self) -> None:
+        self.emit(self.input("b"))
+        for _ in range(2):
+            a, b = sorted(self.random.choices(range(6), k=2))
+            self.emit(self.pick([f"extract {a} {b}", f"extract {b} {a}", f"substring {a} {b}",
+                                 f"int {a}; int {b}; extract3", "dup; pop"]))
+        self.stack.append("b")
+        self.drop()
 
     def stray_jump(self) -> None:
         """Starts or ends a jump that ignores the nesting, so that loops get second entries."""
@@ -365,7 +389,8 @@ class Generator:
         key = self.random.choice(KEYS)
         code = self.pick([
             f"byte {key}; X; app_global_put", f"byte {key}; X; app_global_put",
-            f"byte {key}; app_global_del", "S; X; app_global_put", 'byte "box"; box_del; pop',
+            f"byte {key}; app_global_del", "S; X; app_global_put", "S; app_global_del",
+            'byte "box"; box_del; pop', 'txn Sender; byte "k"; X; app_local_put', "S; box_del; pop",
             'int 0; byte "k"; X; app_local_put', 'byte "box"; int 8; box_create; pop',
             'byte "box"; X; itob; box_put',
             "itxn_begin; int 1; itxn_field TypeEnum; txn Sender; itxn_field Receiver; X; "
@@ -482,7 +507,8 @@ class Generator:
             self.shuffle, self.shuffle, self.effect, self.call_statement, self.repeat]
         statements += [self.bound] * self.chance(0.4) + [self.stray_jump] * self.chance(0.4)
         statements += [self.check] * self.chance(0.6)
-        statements += [self.branch, self.branch, self.loop] * (self.nesting < 2)
+        statements += [self.slice_twice] * self.chance(0.4)
+        statements += [self.branch, self.branch, self.loop, self.read_twice] * (self.nesting < 2)
         self.nesting += 1
         for _ in range(count):
             self.random.choice(statements)()

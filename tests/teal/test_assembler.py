@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Callable
 
 from support import Case, main, program
 
@@ -21,13 +22,14 @@ class Literals(Case):
     def test_integers(self) -> None:
         for text in ["300", "0x12c", "0X12C", "0454", "0o454", "0b100101100", "3_00", "0x_1_2c"]:
             self.assertEqual(self.bytecode(program(f"int {text}")), "0b81ac02", text)
-        for text, value in [("pay", 1), ("AssetTransfer", 4), ("NoOp", 0), ("DeleteApplication", 5)]:
+        for text, value in [("pay", 1), ("AssetTransfer", 4), ("NoOp", 0), ("ClearState", 3)]:
             self.assertEqual(self.bytecode(program(f"int {text}")), f"0b81{value:02x}", text)
         self.assertEqual(self.bytecode(program(f"int {2**64 - 1}")), "0b81" + "ff" * 9 + "01")
 
     def test_strings(self) -> None:
         for text, value in [
-                ("0x", ""), ("0xAbcd", "abcd"), ('""', ""), (r'"a\n\r\t\"\xff\\"', "610a0d0922ff5c"),
+                ("0x", ""), ("0xAbcd", "abcd"), ('""', ""),
+                (r'"a\n\r\t\"\xff\\"', "610a0d0922ff5c"),
                 ('"a; b // c" // d', "613b2062202f2f2063"), ('"é"', "c3a9"),
                 ("base64 //8=", "ffff"), ("b64(//8=) // comment", "ffff"), ("base32 MFRA", "6162"),
                 ("b32(MFRA====)", "6162")]:
@@ -47,7 +49,8 @@ class Literals(Case):
             self.assertEqual(self.bytecode(program(short)), self.bytecode(program(long)), short)
 
     def test_macros(self) -> None:
-        source = "#define TWO int ONE; dup; +\n#define ONE 1\n#define ==? ==; bnz\nTWO; TWO; ==? x\nx:"
+        source = ("#define TWO int ONE; dup; +\n#define ONE 1\n#define ==? ==; bnz\n"
+                  "TWO; TWO; ==? x\nx:")
         self.assertEqual(self.bytecode(program(source)), "0b20010122490822490812400000")
 
     def test_form_of_the_text(self) -> None:
@@ -165,13 +168,15 @@ class Errors(Case):
         self.assertIn(b"empty", self.on("check", " \n", status=1).stderr)
 
     def test_limits(self) -> None:
-        for make, limit, cause in [
-                (lambda n: f"byte 0x{'00' * n}", 4096, "the limit is 4096"),
-                (lambda n: f"int 0; switch{' x' * n}; x:", 255, "255 labels"),
-                (lambda n: ";".join(f"int {i}" for i in range(n)), 256, "256 constants"),
-                (lambda n: f"b x; {'err;' * n} x:", 32767, "too far")]:
+        limits: list[tuple[Callable[[int], str], int, str]] = [
+            (lambda n: f"byte 0x{'00' * n}", 4096, "the limit is 4096"),
+            (lambda n: f"int 0; switch{' x' * n}; x:", 255, "255 labels"),
+            (lambda n: ";".join(f"int {i}" for i in range(n)), 256, "256 constants"),
+            (lambda n: f"b x; {'err;' * n} x:", 32767, "too far")]
+        for make, limit, cause in limits:
             self.on("check", program(make(limit)))
-            self.assertIn(cause, self.on("check", program(make(limit + 1)), status=1).stderr.decode())
+            refused = self.on("check", program(make(limit + 1)), status=1)
+            self.assertIn(cause, refused.stderr.decode())
         doubling = "".join(f"#define M{n + 1} M{n} M{n}\n" for n in range(40))
         self.refuses(f"#define M0 ;\n{doubling}M40", "43:1", "4194304 tokens")
 
@@ -179,7 +184,8 @@ class Errors(Case):
         code = 'int 1\nbyte "a"\n+'
         self.assertIn(b"in.teal:4:1: warning: '+' always fails",
                       self.on("compile", program(code)).stderr)
-        self.assertEqual(self.on("compile", program(f"#pragma typetrack false\n{code}")).stderr, b"")
+        untracked = program(f"#pragma typetrack false\n{code}")
+        self.assertEqual(self.on("compile", untracked).stderr, b"")
 
     def test_a_failure_writes_nothing(self) -> None:
         self.pinhole("compile", self.write("in.teal", "nonsense"), "-o", "out", status=1)

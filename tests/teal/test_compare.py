@@ -37,7 +37,8 @@ class Compare(Case):
                     self.differ("", check, "the first approves")
 
     def test_boundary(self) -> None:
-        self.differ("txn Amount; int 5000; <; assert", "txn Amount; int 5000; <=; assert", "approves")
+        self.differ("txn Amount; int 5000; <; assert", "txn Amount; int 5000; <=; assert",
+                    "approves")
 
     def test_effects(self) -> None:
         self.differ('byte "a"; log', 'byte "b"; log', 'log 0 is "a" in the first and "b"')
@@ -50,6 +51,10 @@ class Compare(Case):
         read = "global CurrentApplicationAddress; balance"
         self.differ(f"{PAYMENT.format(1)}; {read}; itob; log",
                     f"{read}; {PAYMENT.format(1)}; itob; log", "log 0")
+
+    def test_keys_that_may_be_the_same(self) -> None:
+        read, write = 'byte "k"; app_global_get', "txn Note; int 7; app_global_put"
+        self.differ(f"{write}; {read}; itob; log", f"{read}; {write}; itob; log", "")
 
     def test_slots_count_only_if_they_are_named(self) -> None:
         first, second = program("int 5; store 7; int 1"), program("int 1")

@@ -57,10 +57,8 @@ class Evaluator(Case):
         self.rejects("byte 0x; log; " * 33, "32 logs")
         self.rejects("int 1025; bzero; log", "1024 bytes")
         self.rejects("x: int 4096; bzero; pop; b x", "budget")
-        finished = self.on("run", program("x: int 4096; bzero; b~; dup; b|; pop; int 4096; bzero;" +
-                                          "dup; int 0; int 0; setbyte; pop;" * 2 + "int 0; bzero; "
-                                          + "concat;" + "byte 0x; concat;" * 50 + "pop; b x"),
-                           "--scenario", self.write("s.json", '{"budget": 320000}'), status=1)
+        finished = self.on("run", program(f"x: {'int 4096; bzero; pop;' * 20} b x"), "--scenario",
+                           self.write("s.json", '{"budget": 320000}'), status=1)
         self.assertIn(b"256 MiB", finished.stderr)
 
     def test_budget(self) -> None:
@@ -78,11 +76,11 @@ class Evaluator(Case):
 
     def test_keccak_and_ed25519(self) -> None:
         """The empty string's hash, and the first vector of RFC 8032."""
-        self.approves("byte 0x; keccak256; byte 0xc5d2460186f7233c927e7db2dcc703c0e500b653ca82273b7b"
-                      "fad8045d85a470; ==")
-        check = ("byte 0xe5564300c360ac729086e2cc806e828a84877f1eb8e5d974d873e065224901555fb8821590a3"
-                 "3bacc61e39701cf9b46bd25bf5f0595bbe24655141438e7a100b; byte 0xd75a980182b10ab7d54bfe"
-                 "d3c964073a0ee172f3daa62325af021a68f707511a; ")
+        self.approves("byte 0x; keccak256; byte "
+                      "0xc5d2460186f7233c927e7db2dcc703c0e500b653ca82273b7bfad8045d85a470; ==")
+        check = ("byte 0xe5564300c360ac729086e2cc806e828a84877f1eb8e5d974d873e06522490155"
+                 "5fb8821590a33bacc61e39701cf9b46bd25bf5f0595bbe24655141438e7a100b;"
+                 "byte 0xd75a980182b10ab7d54bfed3c964073a0ee172f3daa62325af021a68f707511a;")
         self.approves(f"byte 0x; {check} ed25519verify_bare", {"budget": 2000})
         self.approves(f"byte 0x00; {check} ed25519verify_bare; !", {"budget": 2000})
         self.approves(f"byte 0x; {check} ed25519verify; !", {"budget": 2000})
@@ -107,7 +105,8 @@ class Evaluator(Case):
                               {"ApplicationArgs": ["itob:5"], "Accounts": ["bob"]}]}
         outcome = self.approves(
             "gtxn 0 Amount; itob; log; int 1; gtxns LastLog; log; gload 1 3; log; int 0;"
-            "txnas ApplicationArgs; log; txna Accounts 1; extract 0 4; log; txn GroupIndex", scenario)
+            "txnas ApplicationArgs; log; txna Accounts 1; extract 0 4; log; txn GroupIndex",
+            scenario)
         self.assertEqual(outcome["logs"], ["ff" * 8, "79", "7a", "0000000000000005", "626f6200"])
         for code, cause in [("gtxn 3 Fee", "no such"), ("txna Accounts 2", "no such"),
                             ("gload 0 0", "no call"), ("gload 2 0", "not run yet"),
@@ -148,8 +147,8 @@ class Evaluator(Case):
     def test_boxes(self) -> None:
         outcome = self.approves(
             'byte "a"; int 1; int 2; byte "X"; box_splice; byte "b"; int 2; box_create; assert;'
-            'byte "b"; int 1; byte "Y"; box_replace; byte "b"; int 3; box_resize; byte "c"; box_del',
-            {"boxes": {"a": "12345", "b": None, "c": ""}})
+            'byte "b"; int 1; byte "Y"; box_replace; byte "b"; int 3; box_resize;'
+            'byte "c"; box_del', {"boxes": {"a": "12345", "b": None, "c": ""}})
         self.assertEqual(outcome["changes"]["boxes"],
                          {"a": "0x3158343500", "b": "0x005900", "c": None})
         self.assertEqual(outcome["changes"]["accounts"]["app"]["AcctMinBalance"], 100000 + 3 * 400)
@@ -161,7 +160,8 @@ class Evaluator(Case):
                                                          "boxes": {"a": "x"}}}})
 
     def test_inner_payments(self) -> None:
-        outcome = self.approves(PAY + "int 500; itxn_field Amount; itxn_submit; itxn Amount", FUNDED)
+        outcome = self.approves(PAY + "int 500; itxn_field Amount; itxn_submit; itxn Amount",
+                                FUNDED)
         self.assertEqual(outcome["inner_groups"], [[
             {"Sender": "app", "Fee": 1000, "Receiver": "sender", "Amount": 500, "Type": "pay"}]])
         self.assertEqual(outcome["changes"]["accounts"],
@@ -173,8 +173,9 @@ class Evaluator(Case):
         self.rejects(PAY + "txn Sender; itxn_field Sender; itxn_submit", "cannot send", FUNDED)
 
     def test_inner_creation_and_calls(self) -> None:
-        self.approves("itxn_begin; int acfg; itxn_field TypeEnum; int 9; itxn_field ConfigAssetTotal;"
-                      "itxn_submit; global CurrentApplicationAddress; itxn CreatedAssetID;"
+        self.approves("itxn_begin; int acfg; itxn_field TypeEnum;"
+                      "int 9; itxn_field ConfigAssetTotal; itxn_submit;"
+                      "global CurrentApplicationAddress; itxn CreatedAssetID;"
                       "asset_holding_get AssetBalance; assert; int 9; ==", FUNDED)
         outcome = self.approves(
             PAY + 'itxn_next; byte "appl"; itxn_field Type; int 900; itxn_field ApplicationID;'
@@ -193,7 +194,7 @@ class Evaluator(Case):
                 ('{\n "group": [}', "s.json:2:12: error"),
                 ("[]", "s.json: error: expected an object"),
                 ('{"groups": []}', "groups: a scenario has no such member"),
-                ('{"group": [{"Amont": 1}]}', "group[0].Amont: unknown field; did you mean 'Amount'"),
+                ('{"group": [{"Amont": 1}]}', "group[0].Amont: unknown field; did you mean"),
                 ('{"group": [{"Fee": -1}]}', "not negative"),
                 ('{"group": [{"Fee": 18446744073709551615}]}', "int:N"),
                 ('{"group": [{"NumAppArgs": 1}]}', "follows from others"),

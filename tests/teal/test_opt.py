@@ -26,8 +26,8 @@ class Output(Case):
                              self.evaluate(source)["logs"])
 
     def test_figures(self) -> None:
-        source = program(f"txn Fee; bz cheap; int 2100; bzero; sha256; pop; cheap: byte 0x{'ab' * 2048};"
-                         "len; return; err")
+        source = program("txn Fee; bz cheap; int 2100; bzero; sha256; pop;"
+                         f"cheap: byte 0x{'ab' * 2048}; len; return; err")
         self.assertRegex(self.on("opt", source, "-v").stderr.decode(),
                          r"2066 -> \d+ bytes, 10 -> \d+ instructions, 2 -> 1 pages, 43 -> \d+ cost")
 
@@ -75,23 +75,24 @@ class Messages(Case):
 
     def test_note_on_kept_slots(self) -> None:
         code = "txn NumAppArgs; store 0; load 0; itob; log; int 1"
-        kept, free = (len(self.bytecode(self.optimized(program(code), *options))) // 2
-                      for options in ([], ["--keep-slots=none"]))
+        kept, free = (len(self.bytecode(self.optimized(program(code), option))) // 2
+                      for option in ("-O", "--keep-slots=none"))
         self.assertIn(f"note: --keep-slots=none would save {kept - free} more", self.messages(code))
         self.assertEqual(self.messages(code, "--keep-slots=all"), "")
 
     def test_kept_slots(self) -> None:
         code = "int 5; store 1; int 6; store 7; int 7; store 8; txn NumAppArgs; !"
-        for comment, options, slots in [
-                ("", [], ["1", "7", "8"]), ("// pinhole: keep-slots 7, 8", [], ["7", "8"]),
-                ("// pinhole: keep-slots 7", ["--keep-slots=0-1"], ["1"]),
-                ("", ["--mode=signature"], [])]:
-            text = self.optimized(program(f"{comment}\n{code}"), *options)
+        for comment, option, slots in [
+                ("", "-O", ["1", "7", "8"]), ("// pinhole: keep-slots 7, 8", "-O", ["7", "8"]),
+                ("// pinhole: keep-slots 7", "--keep-slots=0-1", ["1"]),
+                ("", "--mode=signature", [])]:
+            text = self.optimized(program(f"{comment}\n{code}"), option)
             self.assertEqual(list(self.evaluate(text)["scratch"]), slots)
             self.assertEqual(list(self.evaluate(self.optimized(text))["scratch"]), slots)
 
     def test_bad_options(self) -> None:
-        for option in ["--keep-slots=256", "--keep-slots=1,", "--keep-slots=3-2", "--mode=x", "-DX"]:
+        for option in ["--keep-slots=256", "--keep-slots=1,", "--keep-slots=3-2", "--mode=x",
+                       "-DX"]:
             self.on("opt", EXAMPLE, option, status=2)
 
 

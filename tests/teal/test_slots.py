@@ -52,17 +52,19 @@ class Slots(Case):
         self.packed(all_live(a + b) + all_live(b + c) + all_live(c + a) + "+; +; itob; log; int 1")
 
     def test_a_slot_starts_at_0(self) -> None:
-        self.assertEqual(len(self.packed("int 5; store @a; load @a; load @b; +; itob; log; int 1")), 2)
+        code = "int 5; store @a; load @a; load @b; +; itob; log; int 1"
+        self.assertEqual(self.packed(code), {0, 1})
 
     def test_calls(self) -> None:
         calls = "".join(f"pushint {n}; store @v{n}; callsub f; load @v{n}; +; load @r; +\n"
                         for n in range(400))
         routine = "f: pushint 3; store @t; load @t; store @r; retsub"
-        self.assertLessEqual(len(self.packed(f"pushint 0\n{calls}itob; log; int 1; return\n{routine}")),
-                             3)
+        numbers = self.packed(f"pushint 0\n{calls}itob; log; int 1; return\n{routine}")
+        self.assertLessEqual(len(numbers), 3)
 
     def test_indirect_access(self) -> None:
-        code = "int 255; int 9; stores; int 4; store @a; int 255; loads; load @a; +; itob; log; int 1"
+        code = ("int 255; int 9; stores; int 4; store @a;"
+                "int 255; loads; load @a; +; itob; log; int 1")
         self.assertEqual(self.packed(code), {254})
         self.assertIn(b"'stores' must not reach", self.on("opt", program(code), "-O0").stderr)
 

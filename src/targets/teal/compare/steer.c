@@ -185,6 +185,21 @@ static bool disturb(teal_search *s, const teal_side *side, teal_value value, tea
                        : want_number(s, side, value, numbers[kind - 2]);
 }
 
+/* Makes it the key or the value of another fact, in case a program takes the two to differ. */
+static bool make_alias(teal_search *s, const teal_side *side, teal_value value)
+{
+    const teal_facts *facts = &s->scenario.facts;
+    for (uint32_t i = 0, first = teal_pick(s, facts->list.count); i < facts->list.count; i++) {
+        const teal_fact *other = facts->list.items[(first + i) % facts->list.count];
+        ph_bytes name = other->key.name.size ? other->key.name : other->key.account;
+        teal_value alias = name.size ? teal_bytes_value(name.data, name.size) : other->value;
+        if ((name.size || teal_one_in(s, 4)) && teal_same_type(alias, value) &&
+            teal_want(s, side, value, alias))
+            return true;
+    }
+    return false;
+}
+
 /* One of the steps whose instructions have been probed least. */
 static uint32_t least_probed_step(teal_search *s, const teal_side *side)
 {
@@ -214,6 +229,8 @@ bool teal_probe(teal_search *s, const teal_side *side)
     if (step->fact) {
         teal_value value = step->fact->is_present ? step->fact->value : teal_number_value(0);
         value.source = index;
+        if (teal_one_in(s, 3) && make_alias(s, side, value))
+            return true;
         return disturb(s, side, value, value, teal_pick(s, UINT32_MAX));
     }
     unsigned n = teal_pick(s, TEAL_STEP_ARGUMENTS);
