@@ -41,7 +41,7 @@ struct sm_term {
     bool is_small;
     /* A load of the item that was -1 - `offset` deep when the tree began. */
     bool is_item;
-    bool is_live, is_used;
+    bool is_live, is_used; /* the second only while liveness is being found */
 
     /* Each stage has its own notes. */
     union {

@@ -52,7 +52,8 @@ void sm_start_folding(sm_lifter *lifter)
                                  .user = lifter};
 }
 
-/* If the rules looked through it, its operands would have to stay in registers beside it. */
+/* If the rules looked through it, its operands would have to stay in registers beside it. That is
+ * worth it only for a remainder, as it breaks up ELVM's chains of masked sums. */
 void sm_share(sm_term *term)
 {
     if (term->action.code == SM_DO_COMPUTE && term->action.operation != SM_FLOORED_REMAINDER &&

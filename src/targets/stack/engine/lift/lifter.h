@@ -33,6 +33,7 @@ typedef struct {
     sm_term *depth_check;
     /* The latest loads and stores, outside the variables. */
     sm_known_cell known_cells[SM_KNOWN_CELLS];
+    /* It has lifted an instruction, and the last one jumped backwards. */
     bool has_begun, came_back;
     /* It has gone through a join, so other paths may copy what it lifts. */
     bool is_copy;
