@@ -28,8 +28,8 @@ def long_branch(distance: int) -> Run:
 
 
 def live_slots(count: int) -> Run:
-    return teal(repeat("txn Fee; store s{n}", count) + "int 0\n" +
-                repeat("load s{n}; ^", count), "opt -O0 --keep-slots=none in.teal -o /dev/null")
+    return teal(repeat("txn Fee; store @s{n}", count) + "int 0\n" +
+                repeat("load @s{n}; ^", count), "opt -O0 --keep-slots=none in.teal -o /dev/null")
 
 
 def strings(size: int) -> Run:
