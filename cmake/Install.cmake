@@ -7,7 +7,7 @@ set(data_folder "${CMAKE_INSTALL_DATADIR}")
 
 install(TARGETS pinhole_shared pinhole_static EXPORT pinhole)
 install(FILES include/pinhole.h TYPE INCLUDE)
-install(FILES README.md LICENSE TYPE DOC)
+install(FILES README.md CONTRIBUTING.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 install(FILES share/p4c.flags DESTINATION "${data_folder}/pinhole")
 if(TARGET pinhole-spv-optimizer)

@@ -8,12 +8,13 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 from support import HANG_SECONDS, PINHOLE, ROOT, Case, main, tool
 
 COMMAND = re.compile(r"^\$ (.*<<'END'\n(?s:.*?)\nEND|(?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.M)
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def steps(page: Path) -> list[tuple[str, str]]:
@@ -61,6 +62,12 @@ class Docs(Case):
         self.assertLess(len(after), len(before))
         self.assertIn("OpISub", self.disassembled(before))
         self.assertNotIn("OpISub", self.disassembled(after))
+
+    def test_the_reference_is_current(self) -> None:
+        fresh = subprocess.run([sys.executable, ROOT / "scripts/write_reference.py", PINHOLE],
+                               check=True, stdout=subprocess.PIPE, text=True).stdout
+        self.assertTrue(fresh == (ROOT / "docs/reference.md").read_text(),
+                        "run scripts/write_reference.py >docs/reference.md")
 
     def test_links_lead_somewhere(self) -> None:
         for page in PAGES:
