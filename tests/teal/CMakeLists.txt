@@ -9,7 +9,7 @@ function(add_teal_test name program script)
                          ENVIRONMENT "PINHOLE=$<TARGET_FILE:${program}>")
 endfunction()
 
-foreach(name assembler compare evaluator opt slots)
+foreach(name assembler compare evaluator opt optimizer slots)
     add_teal_test(${name} pinhole-checked test_${name}.py)
 endforeach()
 

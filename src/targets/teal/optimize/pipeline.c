@@ -5,7 +5,7 @@
 #include "targets/teal/optimize/optimize.h"
 #include "targets/teal/optimize/passes.h"
 
-enum { LEAST_ROUNDS = 3, MOST_ROUNDS = 6, MOST_SHARING_ROUNDS = 40 };
+enum { LEAST_ROUNDS = 3, MOST_ROUNDS = 5, MOST_SHARING_ROUNDS = 40 };
 
 typedef struct {
     teal_graph *graph;
@@ -135,6 +135,8 @@ static void prepare(teal_graph *graph)
         teal_give_up(graph, (teal_origin){0}, "the stack may overflow");
     teal_remove_frames(graph);
     teal_find_tight_routines(graph);
+    /* Version 1 can approve only by running off its end, with nothing else on the stack. */
+    graph->main->is_tight |= !teal_has_op(graph->program, TEAL_RETURN);
 }
 
 void teal_run_passes(teal_graph *graph, teal_rule_engine *rules)

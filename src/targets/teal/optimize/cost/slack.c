@@ -81,7 +81,8 @@ bool teal_can_afford(teal_graph *graph)
 {
     if (teal_for_size(graph))
         return true;
-    if (graph->slack < 0 || !teal_do_work(graph, graph->blocks.count))
+    /* What was saved before a top-up of the budget is of no use after it. */
+    if (graph->reads_budget || graph->slack < 0 || !teal_do_work(graph, graph->blocks.count))
         return false;
     int64_t slack = teal_least_slack(graph);
     if (slack < least(graph->slack, graph->reserve))

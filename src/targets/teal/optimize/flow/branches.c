@@ -134,6 +134,11 @@ static bool remove_needless_branch(teal_graph *graph, teal_block *block)
         return false;
     if (!teal_permit(graph, TEAL_PASS_DEAD_BRANCHES, block->exit_source))
         return false;
+    if (both_fail) {
+        teal_join_comments(graph, &edges[0].target->exit_source, edges[1].target->exit_source);
+        edges[1].target = edges[0].target;
+        edges[0].target->predecessors.count++;
+    }
     if (!is_number)
         teal_append_step(graph, block, teal_make_step(TEAL_NOT, block->exit_source));
     teal_append_step(graph, block, teal_make_step(TEAL_POP, block->exit_source));

@@ -131,6 +131,7 @@ typedef struct {
     teal_routine *main;
     uint32_t routine_limit;
     teal_input_pool pools[2]; /* by teal_type */
+    bool reads_budget;
 
     /* From teal_order(): what can be reached, callers first, and their blocks in turn. */
     teal_routines routines;

@@ -214,6 +214,7 @@ static void add_plain(lifter *l, teal_block *block, const teal_instruction *inst
     } else if (step.op == TEAL_INTCBLOCK || step.op == TEAL_BYTECBLOCK) {
         step.slot = (uint32_t)(instruction - l->code->items); /* tells one block from another */
     }
+    l->graph->reads_budget |= teal_reads(instruction) & TEAL_STATE_BUDGET;
     teal_append_step(l->graph, block, step);
 }
 

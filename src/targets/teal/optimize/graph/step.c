@@ -75,8 +75,9 @@ bool teal_steps_conflict(const teal_step *a, const teal_step *b)
         return false;
     unsigned a_writes = teal_step_writes(a);
     unsigned b_writes = teal_step_writes(b);
-    return (a_writes && b_writes) || (a_writes & teal_step_reads(b)) ||
-           (b_writes & teal_step_reads(a));
+    /* A program that tops up its budget counts on what it has spent by then. */
+    return (a_writes && b_writes) || ((a_writes | b_writes) & TEAL_STATE_BUDGET) ||
+           (a_writes & teal_step_reads(b)) || (b_writes & teal_step_reads(a));
 }
 
 bool teal_is_removable(const teal_step *step)

@@ -19,9 +19,15 @@ static void add_step(teal_graph *graph, teal_dataflow *flow, const teal_step *st
         return;
     }
     teal_stack_use use = teal_step_use(step);
-    teal_node node = {step,      flow->operands.count,
-                      use.takes, flow->values.count,
-                      use.gives, .touches_state = teal_step_reads(step) || teal_step_writes(step)};
+    teal_node node = {step,
+                      flow->operands.count,
+                      use.takes,
+                      flow->values.count,
+                      use.gives,
+                      .touches_state = teal_step_reads(step) || teal_step_writes(step),
+                      .sees_budget =
+                          teal_step_writes(step) & (TEAL_STATE_BUDGET | TEAL_STATE_INNER)};
+    flow->sees_budget |= node.sees_budget;
     flow->outputs.count -= use.takes;
     for (uint32_t i = 0; i < use.takes; i++)
         TEAL_PUSH(&graph->scratch, flow->operands, flow->outputs.items[flow->outputs.count + i]);
@@ -54,6 +60,7 @@ void teal_find_dataflow(teal_graph *graph, teal_dataflow *flow, const teal_step 
 {
     flow->nodes.count = flow->values.count = flow->operands.count = flow->outputs.count = 0;
     flow->input_count = 0;
+    flow->sees_budget = false;
     for (uint32_t i = count; i--;)
         flow->input_count = teal_need_before(&steps[i], flow->input_count);
     add_values(graph, flow, TEAL_NO_NODE, flow->input_count);

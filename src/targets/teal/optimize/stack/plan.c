@@ -45,9 +45,10 @@ static bool can_run_here(planner *p, uint32_t index)
         p->flow->values.items[nodes[index].first_result].uses != 1)
         return false;
     skip_placed(p);
-    if (!p->style.sinks)
+    if (!p->style.sinks || nodes[index].sees_budget)
         return index + 1 == p->end;
-    for (uint32_t later = index + 1; nodes[index].touches_state && later < p->end; later++)
+    bool may_be_held = nodes[index].touches_state || p->flow->sees_budget;
+    for (uint32_t later = index + 1; may_be_held && later < p->end; later++)
         if (!p->plan->is_placed.items[later] && nodes[later].touches_state &&
             teal_steps_conflict(nodes[index].step, nodes[later].step))
             return false;

@@ -1,4 +1,4 @@
-/* Offers each block to the scheduler, whole and then a few statements at a time, so that a gain in
+/* Offers each block to the scheduler, whole and then two statements at a time, so that a gain in
  * one part is not lost to a setback in another. Only what is better is kept. */
 #include "targets/teal/optimize/graph/analyses.h"
 #include "targets/teal/optimize/passes.h"
@@ -10,11 +10,7 @@ static const teal_plan_style styles[] = {
     {.sinks = true, .nests = true},
     {.sinks = false, .nests = true},
     {.sinks = true, .nests = false},
-    {.sinks = false, .nests = false},
 };
-
-/* In statements. */
-static const unsigned window_sizes[] = {1, 2, 4};
 
 typedef struct {
     teal_graph *graph;
@@ -158,9 +154,7 @@ static bool slide(scheduler *s, teal_block *block, unsigned size, unsigned strid
 static bool schedule_block(scheduler *s, teal_block *block)
 {
     bool changed = slide(s, block, TEAL_LONGEST_RUN, TEAL_LONGEST_RUN);
-    for (size_t i = 0; i < PH_COUNT_OF(window_sizes); i++)
-        changed |= slide(s, block, window_sizes[i], (window_sizes[i] + 1) / 2);
-    return changed;
+    return slide(s, block, 2, 1) || changed;
 }
 
 bool teal_schedule(teal_graph *graph)

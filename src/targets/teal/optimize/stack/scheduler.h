@@ -18,6 +18,8 @@ typedef struct {
     /* It is run again for each use, and has no place in the order. */
     bool is_repeated;
     bool touches_state;
+    /* It reads the budget, or may raise it with an inner call. Nothing may overtake it. */
+    bool sees_budget;
 } teal_node;
 
 typedef struct {
@@ -35,6 +37,7 @@ typedef struct {
     ph_words outputs;
     /* Other values may be left beneath them. */
     bool may_leave_values;
+    bool sees_budget;
 } teal_dataflow;
 
 /* `need` is how many values matter after the steps, if the rest may be anything, or UINT32_MAX. */
