@@ -111,6 +111,8 @@ class Views(PageCase):
             "a.ws": ("   \t\n\n\t  \n\n   \n\n\n\n", "cons 1"),
             "a.s": (".text\n.globl f\n.type f, @function\nf:\nbeqz a0, .L1\nli a0, 5\n.L1:\nret\n"
                     ".size f, .-f\n", "li a0, 5"),
+            "a.p4": ("parser p() { state start { transition next; }\n"
+                     "state next { transition accept; } }\n", "state next"),
         }
         self.show(*(self.write(name, text) for name, (text, _) in programs.items()))
         for file, (_, line) in enumerate(programs.values()):

@@ -99,6 +99,7 @@ const STAGES = [
   [wordingOf, matchUnique],
   [wordingOf, matchByEdits],
   [text => /^(?:\S+ = )?\S*/.exec(wordingOf(text))[0], matchUnique],
+  [text => /^\s*(\S*)/.exec(text)[1], matchUnique],
   [mnemonicOf, matchByEdits],
 ];
 

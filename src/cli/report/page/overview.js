@@ -43,6 +43,8 @@ function figuresOfFile(file) {
 }
 
 function mixCard(file) {
+  // A language of statements has no mnemonics to count.
+  if (file.before.has("statements")) return null;
   const counts = new Map();
   (wholeFunctions(file) || []).forEach((functions, side) => {
     for (const line of functions.flatMap(each => each.blocks).flatMap(block => block.lines)) {
