@@ -1,5 +1,6 @@
 """The page, in Chromium."""
 
+import functools
 import re
 import unittest
 from pathlib import Path
@@ -16,12 +17,17 @@ SELECTED_BLOCK = ".pane:first-child .node[aria-selected=true] text:first-of-type
 browser = Browser()
 
 
-def setUpModule() -> None:
+@functools.cache
+def start_browser() -> None:
     browser.start(tool("chromium"))
     unittest.addModuleCleanup(browser.close)
 
 
 class PageCase(Case):
+    def setUp(self) -> None:
+        super().setUp()
+        start_browser()
+
     def tearDown(self) -> None:
         faults, browser.faults = browser.faults, []
         self.assertEqual(faults, [])
