@@ -104,6 +104,8 @@ static int spawn(cli_workspace *workspace, const char *const *arguments,
 
 static int start(cli_workspace *workspace, const char *const *arguments, cli_child_output output)
 {
+    if (output == CLI_SHARE_STREAMS)
+        return spawn(workspace, arguments, NULL);
     posix_spawn_file_actions_t actions;
     int error = posix_spawn_file_actions_init(&actions);
     if (error)

@@ -24,10 +24,10 @@ bool cli_with_workspace(ph_context *context, cli_workspace *workspace, void (*bo
 /* The path for a file in the folder. */
 const char *cli_workspace_path(cli_workspace *workspace, const char *name, const char *extension);
 
-typedef enum { CLI_SHOW_OUTPUT, CLI_HIDE_OUTPUT } cli_child_output;
+typedef enum { CLI_SHOW_OUTPUT, CLI_HIDE_OUTPUT, CLI_SHARE_STREAMS } cli_child_output;
 
-/* Runs a program from the PATH, with no input, and with what it prints sent to standard error.
- * Returns 0 or an errno. The status is as the shell would give it. */
+/* Runs a program from the PATH. Unless it shares the streams, it has no input, and what it prints
+ * is sent to standard error. Returns 0 or an errno. The status is as the shell would give it. */
 int cli_run_child(cli_workspace *workspace, const char *const *arguments, cli_child_output output,
                   int *status);
 

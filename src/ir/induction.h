@@ -30,10 +30,11 @@ typedef enum {
 
 typedef struct {
     uint8_t kind, shift;
+    /* A quotient that has one stands for it, and is only the low half of its polynomial. */
     ph_value *value;
     const ph_loop *loop;
     const ph_polynomial *polynomial;
-    /* What is known of an input without any test, as an unsigned number. */
+    /* What is known of `value` without any test, as an unsigned number. */
     uint64_t least, most;
 } ph_nest_variable;
 

@@ -2,65 +2,52 @@
 
 #include "cli/job.h"
 #include "cli/riscv/compiler_line.h"
+#include "cli/workspace.h"
 
 #include <errno.h>
-#include <signal.h>
-#include <stdlib.h>
-#include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
-
-/* As a shell has them. */
-enum { NOT_FOUND = 127, KILLED_BY = 128 };
 
 typedef struct {
     cli *c;
     cli_compiler_line line;
-    /* Files and folders, to be removed from the last to the first. */
-    ph_strings temporaries;
-    int status;
+    cli_workspace workspace;
+
 } launch;
 
-static _Noreturn void become(char *const *command)
+static _Noreturn void fail_to_run(cli *c, const char *program, int error)
+{
+    ph_fail(&c->context, PH_NO_POSITION, "cannot run '%s': %s", program, strerror(error));
+}
+
+static _Noreturn void become(cli *c, char *const *command)
 {
     (void)signal(SIGPIPE, SIG_DFL);
     (void)signal(SIGXFSZ, SIG_DFL);
     execvp(command[0], command);
-    (void)fprintf(stderr, "pinhole: error: cannot run '%s': %s\n", command[0], strerror(errno));
-    _exit(NOT_FOUND);
+    fail_to_run(c, command[0], errno);
 }
 
-/* As in system(), Ctrl-C goes to the compiler alone, so that there is time to clean up. */
-static int run_step(launch *l, ph_strings command)
+static void run_step(launch *l, ph_strings command)
 {
-    void (*on_interrupt)(int) = signal(SIGINT, SIG_IGN);
-    (void)signal(SIGCHLD, SIG_DFL);
-    pid_t child = fork();
-    if (child == 0) {
-        (void)signal(SIGINT, on_interrupt);
-        become((char *const *)command.items);
-    }
     int status = 0;
-    int error = child < 0 || waitpid(child, &status, 0) < 0 ? errno : 0;
-    (void)signal(SIGINT, on_interrupt);
+    int error = cli_run_child(&l->workspace, command.items, CLI_SHARE_STREAMS, &status);
     if (error)
-        ph_fail(&l->c->context, PH_NO_POSITION, "cannot run the compiler: %s", strerror(error));
-    return WIFEXITED(status) ? WEXITSTATUS(status) : KILLED_BY + WTERMSIG(status);
+        fail_to_run(l->c, command.items[0], error);
+    if (status) {
+        l->c->failure_status = status;
+        cli_fail_quietly(l->c);
+    }
 }
 
-/* Each has a folder of its own, so that it can keep the name from which an object's is made. */
-static const char *make_place_for(launch *l, const char *source)
+/* An object takes its name from the assembly's. Sources that are linked may have the same name. */
+static const char *make_place_for(launch *l, uint32_t word)
 {
-    ph_context *context = &l->c->context;
-    const char *parent = getenv("TMPDIR");
-    ph_text folder = {0}, path = {0};
-    ph_append(context, &folder, "%s/pinhole-XXXXXX", parent && *parent ? parent : "/tmp");
-    if (!mkdtemp(folder.items))
-        ph_fail(context, PH_NO_POSITION, "cannot make '%s': %s", folder.items, strerror(errno));
-    PH_PUSH(context, l->temporaries, folder.items);
-    ph_append(context, &path, "%s/%s", folder.items, cli_default_output(context, source, ".s"));
-    PH_PUSH(context, l->temporaries, path.items);
-    return path.items;
+    ph_text name = {0};
+    if (!l->line.wants_object)
+        ph_append(&l->c->context, &name, "%u-", word);
+    ph_append(&l->c->context, &name, "%s",
+              cli_default_output(&l->c->context, l->line.words.items[word].text, ""));
+    return cli_workspace_path(&l->workspace, name.items, ".s");
 }
 
 static bool optimize(launch *l, const cli_compiler_word *source)
@@ -75,7 +62,9 @@ static bool optimize(launch *l, const cli_compiler_word *source)
                    .output = output,
                    .messages = stderr,
                    .hides_remarks = !c->is_verbose};
+    cli_hold_interrupts(&l->workspace.interrupts);
     bool has_worked = cli_run_job(&job, &selection, NULL);
+    cli_release_interrupts(&l->workspace.interrupts);
     ph_context_release(&job.context);
     return has_worked;
 }
@@ -87,16 +76,14 @@ static void run_steps(void *argument)
         cli_compiler_word *source = &l->line.words.items[i];
         if (source->role != CLI_WORD_SOURCE)
             continue;
-        source->assembly = make_place_for(l, source->text);
-        l->status = run_step(l, cli_compile_step(&l->line, source));
-        if (l->status)
-            return;
+        source->assembly = make_place_for(l, i);
+        run_step(l, cli_compile_step(&l->line, source));
         if (!optimize(l, source))
             ph_fail(&l->c->context, PH_NO_POSITION,
                     "cannot optimize what the compiler made of '%s'", source->text);
     }
     if (!l->line.wants_assembly)
-        l->status = run_step(l, cli_final_step(&l->line));
+        run_step(l, cli_final_step(&l->line));
 }
 
 static void parse_own_options(cli *c, ph_strings words, char *const *first, char *const *end)
@@ -125,21 +112,16 @@ void cli_launch_compiler(cli *c, char **arguments)
 
     launch l = {.c = c, .line = cli_read_compiler_line(&c->context, words)};
     parse_own_options(c, l.line.implied_options, arguments, command);
+    c->failure_status = CLI_BAD_INPUT;
     bool has_one_output_for_many =
         l.line.wants_assembly && l.line.output && l.line.source_count > 1;
     if (!l.line.source_count || l.line.wants_no_code || has_one_output_for_many)
-        become(command);
+        become(c, command);
     if (l.line.obstacle) {
         ph_warn(&c->context, PH_NO_POSITION, "nothing is optimized with %s", l.line.obstacle);
-        become(command);
+        become(c, command);
     }
 
-    c->failure_status = CLI_BAD_INPUT;
-    bool has_finished = ph_try(&c->context, run_steps, &l);
-    while (l.temporaries.count)
-        (void)remove(PH_POP(l.temporaries));
-    if (l.status)
-        c->failure_status = l.status;
-    if (l.status || !has_finished)
+    if (!cli_with_workspace(&c->context, &l.workspace, run_steps, &l))
         cli_fail_quietly(c);
 }

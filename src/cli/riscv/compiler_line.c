@@ -62,6 +62,7 @@ static void note_option(cli_compiler_line *line, const char *word, const char *v
 {
     if (is_listed(word, "-o*"))
         line->output = value ? value : word + strlen("-o");
+    line->wants_object |= is_listed(word, "-c ");
     line->wants_assembly |= is_listed(word, "-S ");
     line->wants_no_code |= is_listed(word, without_code);
     line->writes_dependencies |= is_listed(word, "-MD -MMD ");

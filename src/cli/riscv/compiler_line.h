@@ -26,7 +26,7 @@ typedef struct {
     PH_VECTOR(cli_compiler_word) words;
     uint32_t source_count;
     const char *output;
-    bool wants_assembly, wants_no_code;
+    bool wants_object, wants_assembly, wants_no_code;
     bool writes_dependencies, names_dependency_file, names_dependency_target;
     /* An option with which the work cannot be done in steps, or null. */
     const char *obstacle;

@@ -132,7 +132,7 @@ static const ph_polynomial *undo(ph_nest *nest, ph_value *value, const ph_value 
 
 /* A value that is gone may be got back from one that was made of it. It is the one to be tested,
  * since a difference such as `to - from` is often negative. */
-static ph_form from_holder(ph_nest *nest, const ph_value *value)
+static ph_form from_holder(ph_nest *nest, ph_value *value)
 {
     for (uint32_t i = 0; i < nest->at_hand_count; i++) {
         int sign = 1;
@@ -142,6 +142,17 @@ static ph_form from_holder(ph_nest *nest, const ph_value *value)
         const ph_polynomial *low = ph_poly_scale(
             nest->arena,
             ph_poly_add(nest->arena, rest, 1, as_input(nest, nest->at_hand[i]).polynomial), sign);
+        range known = range_on_entry(nest, value);
+        if (low && known.most <= INT32_MAX) {
+            ph_variable variable =
+                ph_new_nest_variable(nest, (ph_nest_variable){.kind = PH_VARIABLE_QUOTIENT,
+                                                              .value = value,
+                                                              .polynomial = low,
+                                                              .least = known.least,
+                                                              .most = known.most});
+            return (ph_form){.polynomial =
+                                 variable ? ph_poly_term(nest->arena, 1, variable) : NULL};
+        }
         if (sign < 0 || !ph_poly_is_constant(rest))
             low = ph_quotient_of(nest, low, 1);
         return (ph_form){low, NULL, nest->never};

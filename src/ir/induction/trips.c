@@ -51,7 +51,7 @@ const ph_polynomial *ph_quotient_of(ph_nest *nest, const ph_polynomial *dividend
                                .most = UINT64_MAX};
     for (uint32_t i = 1; i < nest->variable_count; i++) {
         const ph_nest_variable *known = &nest->variables[i];
-        if (known->kind == wanted.kind && known->shift == wanted.shift &&
+        if (known->kind == wanted.kind && !known->value && known->shift == wanted.shift &&
             ph_poly_equal(known->polynomial, dividend))
             return ph_poly_term(nest->arena, 1, i);
     }

@@ -113,6 +113,7 @@ static ph_outline_block outline_block(rv_program *program, const rv_flow *flow,
         }
         rv_print_instruction(program, &shown.code, &flow->code[i]);
         rv_print(context, &shown.code, "\n");
+        PH_PUSH(context, shown.positions, flow->code[i].start);
     }
     for (int side = 0; side < 2; side++)
         if (block->successors[side] != RV_NO_BLOCK)

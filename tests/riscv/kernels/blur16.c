@@ -7,7 +7,8 @@ NOINLINE void kernel(INDEX height, INDEX width, uint16_t *out, const uint16_t *i
         for (INDEX x = 1; x + 1 < width; x++) {
             INDEX at = y * width + x, up = at - width, down = at + width;
             out[at] = (uint16_t)((in[up - 1] + in[up] + in[up + 1] + in[at - 1] + in[at] +
-                                  in[at + 1] + in[down - 1] + in[down] + in[down + 1]) >> 4);
+                                  in[at + 1] + in[down - 1] + in[down] + in[down + 1]) >>
+                                 4);
         }
 }
 

@@ -6,7 +6,8 @@ NOINLINE void kernel(INDEX height, INDEX width, uint8_t *out, const uint8_t *in)
     for (INDEX y = 0; y < height; y += 2)
         for (INDEX x = 0; x < width; x += 2)
             *out++ = (uint8_t)((in[y * width + x] + in[y * width + x + 1] +
-                                in[(y + 1) * width + x] + in[(y + 1) * width + x + 1]) >> 2);
+                                in[(y + 1) * width + x] + in[(y + 1) * width + x + 1]) >>
+                               2);
 }
 
 int main(void)

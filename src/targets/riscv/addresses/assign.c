@@ -2,6 +2,8 @@
  * choices stay as they are, and nothing is spilled. */
 #include "targets/riscv/addresses/draft.h"
 
+#include <assert.h>
+
 typedef struct {
     /* What each may not share a register with, and what it is copied from or to. */
     rv_registers conflicts[RV_VIRTUAL_END], partners[RV_VIRTUAL_END];
@@ -38,6 +40,7 @@ static void sweep(assignment *a, const rv_draft *draft, rv_code *code)
             note_write(a, instruction, live);
             live = rv_live_before(instruction, live, flow.reserved);
         }
+        assert(n || !(live & ~RV_ALL_REGISTERS));
     }
 }
 

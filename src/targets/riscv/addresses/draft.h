@@ -61,7 +61,7 @@ typedef struct rv_draft {
     rv_draft_block *blocks;
     rv_draft_loop *loops;
     uint32_t block_count, loop_count;
-    /* It branches to `fallback`, the original nest. If it is empty, that is deleted. */
+    /* It branches to `fallback`, the original nest. If that is null, the original is deleted. */
     rv_sequence guard;
     rv_symbol *entry_label, *fallback;
     rv_register next_virtual;

@@ -35,15 +35,26 @@ static void fall_back_if(const guard *g, rv_op branch, rv_register rs1, rv_regis
                          .target = draft->fallback});
 }
 
+static bool is_in_use(const guard *g, ph_variable variable)
+{
+    for (uint32_t i = 0; i < g->plan->assumptions.check_count; i++)
+        if (ph_poly_has(g->plan->assumptions.checks[i], variable))
+            return true;
+    return g->limits[variable] || g->plan->quotients[variable];
+}
+
 static void compute_quotients(guard *g, bool tests_remainders)
 {
     rv_draft *draft = g->plan->draft;
     for (uint32_t i = 1; i < g->plan->nest->variable_count; i++) {
         const ph_nest_variable *quotient = &g->plan->nest->variables[i];
-        if (quotient->kind != PH_VARIABLE_QUOTIENT || !g->limits[i])
+        if (quotient->kind != PH_VARIABLE_QUOTIENT || !is_in_use(g, (ph_variable)i))
             continue;
         rv_register reg = rv_register_of(g->plan, (ph_variable)i);
         rv_evaluate(g->plan, &draft->guard, RV_IN_GUARD, reg, quotient->polynomial);
+        if (quotient->value)
+            rv_append(draft, &draft->guard,
+                      (rv_instruction){.op = RV_ADDIW, .rd = reg, .rs1 = reg});
         if (!quotient->shift)
             continue;
         if (tests_remainders)
@@ -130,7 +141,7 @@ void rv_write_guard(rv_plan *plan)
     for (uint32_t i = 0; i < plan->assumptions.check_count; i++)
         if (!has_stricter(&plan->assumptions, plan->assumptions.checks[i]))
             test_not_negative(&g, plan->assumptions.checks[i]);
-    if (!plan->draft->guard.first)
+    if (!plan->draft->fallback)
         plan->draft->strategy = RV_PASS_PROVE_NO_WRAP;
     if (!plan->draft->site->optimizer->is_on[plan->draft->strategy])
         rv_fail_draft(plan->draft, "prove-no-wrap is off");

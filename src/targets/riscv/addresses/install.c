@@ -59,7 +59,7 @@ static void add_block(installer *in, uint32_t n)
 {
     const rv_flow *flow = &in->site->flow;
     const rv_block *block = &flow->blocks[n];
-    if (in->headed[n] && in->headed[n]->guard.first)
+    if (in->headed[n] && in->headed[n]->fallback)
         add_label(in, in->headed[n]->fallback);
     if (in->site->labels[n] && flow->code[block->first].op != RV_LABEL)
         add_label(in, in->site->labels[n]);
@@ -97,7 +97,7 @@ void rv_install_drafts(rv_site *site, rv_draft *drafts)
             in.entered[site->flow.blocks[entrance].successors[RV_NEXT] == header][entrance] = draft;
         draft->entry_label = rv_new_label(site->optimizer->program);
         room += draft->code.count + MOST_EXTRA_FOR_A_DRAFT;
-        if (!draft->guard.first)
+        if (!draft->fallback)
             delete_original(draft);
     }
     in.code.items = PH_RAW_ARRAY(&site->optimizer->program->arena, rv_instruction, room);

@@ -24,7 +24,7 @@ static const ph_polynomial *meaning_of(hoisting *h, ph_monomial variable)
     const ph_nest_variable *own = &h->part->nest->variables[variable];
     if (h->meanings[variable])
         return h->meanings[variable];
-    if (own->kind == PH_VARIABLE_QUOTIENT)
+    if (!own->value)
         return h->meanings[variable] =
                    ph_poly_divide(h->whole->arena, translated(h, own->polynomial),
                                   ph_poly_term(h->whole->arena, 1 << own->shift, 0));

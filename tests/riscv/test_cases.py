@@ -1,0 +1,37 @@
+"""Optimizes each file of cases/, and has FileCheck judge it and the GNU assembler accept it.
+
+A line `# RUN PREFIX, FLAGS` asks for a run that is checked by the lines with that prefix. Messages
+come before the assembly. In a case, `function NAME` stands for the directives that start one.
+"""
+
+import re
+import shutil
+import unittest
+
+from harness import GCC, HERE, Case, main, require, run
+
+
+class Cases(Case):
+    def test_each(self) -> None:
+        file_check = shutil.which("FileCheck") or shutil.which("FileCheck-14")
+        if not file_check:
+            raise unittest.SkipTest("FileCheck is not on PATH")
+        require(GCC)
+        for case in sorted((HERE / "cases").glob("*.s")):
+            text = case.read_text()
+            source = self.write(case.name, re.sub(r"(?m)^function (\w+)$",
+                                                  r".type \1, @function; \1:", text))
+            runs = re.findall(r"(?m)^# RUN (\w+),(.*)$", text)
+            self.assertTrue(runs, case)
+            for prefix, flags in runs:
+                with self.subTest(case.name, prefix=prefix):
+                    messages = self.pinhole("opt", *flags.split(), source, "-o", "out.s").stderr
+                    code = re.sub("#.*", "", (self.folder / "out.s").read_text())
+                    run([file_check, "--match-full-lines", f"--check-prefix={prefix}", case,
+                         "--input-file", self.write("seen", messages + re.sub(
+                             r"(?m)^\.type .*; |^\s*\n", "", code))])
+                    run([*GCC, "-march=rv64gc_zba_zbb", "-c", "out.s"], folder=self.folder)
+
+
+if __name__ == "__main__":
+    main()

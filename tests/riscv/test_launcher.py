@@ -1,0 +1,107 @@
+"""`pinhole cc` does what the compiler alone would, with optimized code."""
+
+import os
+import shutil
+import subprocess
+
+from harness import CLANG, GCC, HERE, MARCH, PINHOLE, QEMU, Case, main, require, run
+
+SOURCE = """#include "step.h"
+unsigned sum(unsigned first, unsigned n, const unsigned *a) {
+    unsigned total = 0;
+    for (unsigned i = 0; i < n; i++) total += a[first + i] + a[first + i + STEP];
+    return total;
+}
+"""
+MAIN = """unsigned sum(unsigned, unsigned, const unsigned *);
+int main(void) { return sum(1, 3, (unsigned[]){1, 2, 3, 4, 5}) != 21; }
+"""
+FLAGS = [MARCH, "-O2", "-g", "-Wall", "-Werror", "-I", "include"]
+
+
+class Launcher(Case):
+    def setUp(self) -> None:
+        require(GCC, CLANG, QEMU)
+        super().setUp()
+        for folder in ("include", "other", "tmp"):
+            (self.folder / folder).mkdir()
+        self.write("include/step.h", "#define STEP 1\n")
+        self.write("my sum.c", SOURCE)
+        self.write("other/my sum.c", MAIN)
+
+    def cc(self, *words: str, status: int = 0, stdin: str = "") -> subprocess.CompletedProcess[str]:
+        finished = subprocess.run([PINHOLE, "cc", *words], cwd=self.folder, input=stdin, text=True,
+                                  capture_output=True,
+                                  env=os.environ | {"TMPDIR": str(self.folder / "tmp")})
+        self.assertEqual(finished.returncode, status, finished.stderr)
+        self.assertEqual(os.listdir(self.folder / "tmp"), [])
+        return finished
+
+    def test_compiling_and_linking_at_once(self) -> None:
+        for compiler in (GCC, CLANG):
+            finished = self.cc("-fopt-info", *compiler, *FLAGS, "my sum.c", "other/my sum.c", "-lm")
+            self.assertIn("guard-loops", finished.stderr)
+            run([*QEMU, self.folder / "a.out"])
+
+    def test_the_object_is_that_of_the_optimized_assembly(self) -> None:
+        for compiler in (GCC, CLANG):
+            self.assertEqual(self.cc(*compiler, *FLAGS, "-c", "my sum.c").stderr, "")
+            self.cc(*compiler, *FLAGS, "-S", "my sum.c")
+            self.assertIn("_fallback:", (self.folder / "my sum.s").read_text())
+            run([*compiler, MARCH, "-c", "my sum.s", "-o", "wanted.o"], folder=self.folder)
+            found, wanted = (run(["riscv64-linux-gnu-objdump", "-sj.text", self.folder / name])
+                             .stdout.partition("Contents")[2] for name in ("my sum.o", "wanted.o"))
+            self.assertEqual(found, wanted)
+
+    def test_dependency_files_are_the_same(self) -> None:
+        for compiler in (GCC, CLANG):
+            for flags, name in ((["-MD"], "my sum.d"), (["-MMD", "-MP", "-oother/x.o"], "other/x.d"),
+                                (["-MD", "-MT", "goal", "-MF", "x.dep"], "x.dep")):
+                command = [*compiler, *FLAGS, *flags, "-c", "my sum.c"]
+                run(command, folder=self.folder)
+                wanted = (self.folder / name).read_text()
+                (self.folder / name).unlink()
+                self.cc(*command)
+                self.assertEqual((self.folder / name).read_text(), wanted)
+
+    def test_streams_and_response_files(self) -> None:
+        self.write("options", " ".join(FLAGS))
+        finished = self.cc(*GCC, "@options", "-x", "c", "-", "-S", "-o", "-", stdin=SOURCE)
+        self.assertIn("_fallback:", finished.stdout)
+
+    def test_options_that_carry_over(self) -> None:
+        def assembly(*words: str) -> str:
+            return self.cc(*words, "-S", "my sum.c", "-o", "-").stdout
+        self.assertNotIn("_fallback", assembly(*GCC, *FLAGS, "-Os"))
+        self.assertIn("_fallback", assembly("-O", *GCC, *FLAGS, "-Os"))
+        taken = ("a3", "a4", "a6", "a7", "t0", "t1")
+        fixed = assembly(*GCC, *FLAGS, *(f"-ffixed-{name}" for name in taken))
+        self.assertIn("_fallback", fixed)
+        self.assertNotRegex(fixed, rf"[\t,(]({'|'.join(taken)})\b")
+
+    def test_what_goes_straight_to_the_compiler(self) -> None:
+        self.assertEqual(self.cc(*GCC, "--version").stdout, run([*GCC, "--version"]).stdout)
+        self.assertIn("i + 1]", self.cc(*GCC, *FLAGS, "-E", "my sum.c").stdout)
+        self.assertIn("warning: nothing is optimized with -flto",
+                      self.cc(*GCC, *FLAGS, "-flto", "-c", "my sum.c").stderr)
+
+    def test_failures(self) -> None:
+        self.assertIn("step.h", self.cc(*GCC, "-c", "my sum.c", status=1).stderr)
+        self.assertIn("cannot run 'no-such-cc'", self.cc("no-such-cc", "a.c", status=1).stderr)
+        self.assertIn("usage", self.cc(status=2).stderr)
+        self.assertFalse((self.folder / "my sum.o").exists())
+
+    def test_cmake(self) -> None:
+        require(["cmake"])
+        shutil.copytree(HERE / "kernels", self.folder / "project")
+        self.write("project/CMakeLists.txt", "cmake_minimum_required(VERSION 3.20)\n"
+                   "project(p C)\nadd_executable(p mirror16.c)\n")
+        run(["cmake", "-S", "project", "-B", "build", "-DCMAKE_SYSTEM_NAME=Linux",
+             f"-DCMAKE_C_COMPILER={GCC[0]}", f"-DCMAKE_C_FLAGS=-O2 {MARCH}",
+             f"-DCMAKE_C_COMPILER_LAUNCHER={PINHOLE};cc;-fopt-info"], folder=self.folder)
+        self.assertIn("guard-nests", run(["cmake", "--build", "build"], folder=self.folder).stderr)
+        self.assertRegex(run([*QEMU, self.folder / "build/p"]).stdout, "^[0-9a-f]{16}$")
+
+
+if __name__ == "__main__":
+    main()
