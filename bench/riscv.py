@@ -82,8 +82,8 @@ def report_kernels(bench: Bench, title: str, folder: Path) -> None:
             before.append(unsigned / signed)
             after.append(optimized / signed)
     if after:
-        rows.append(["geometric mean, but for wrap_*", "", f"{statistics.geometric_mean(before):.3f}",
-                     "", f"{statistics.geometric_mean(after):.3f}", ""])
+        means = [f"{statistics.geometric_mean(ratios):.3f}" for ratios in (before, after)]
+        rows.append(["geometric mean, but for wrap_*", "", means[0], "", means[1], ""])
     print_table(title, ["kernel", "signed", "unsigned", "optimized", "/ signed", "/ unsigned"],
                 rows)
 

@@ -15,7 +15,7 @@ from programs import Command, ProgramError, find_program, run_program
 from table import print_table
 
 ROOT = Path(__file__).resolve().parents[1]
-SIZES = (50_000, 500_000)
+SMALL, LARGE = 50_000, 500_000
 GCC = ["riscv64-linux-gnu-gcc", "-O2", "-march=rv64gc_zba_zbb", "-w", "-idirafter", "/usr/include"]
 
 
@@ -32,9 +32,10 @@ def repeated(samples: list[str], size: int) -> str:
     pieces: list[str] = []
     while size > 0:
         text = samples[len(pieces) % len(samples)]
-        names = set(re.findall(r"(?m)^([\w.]+):", text)) | set(re.findall(r"\.set\s+([\w.]+)", text))
+        names = set(re.findall(r"(?m)^([\w.]+):", text) + re.findall(r"\.set\s+([\w.]+)", text))
         text = re.sub(r"[\w.]+", lambda word: f"{word[0]}_{len(pieces)}" if word[0] in names
                       else word[0], text)
+        text = re.sub(r"\t\.attribute.*\n", "", text) if pieces else text
         kept = ""
         for function in re.split(r"(?m)(?=^\t\.type\t.*@function)", text):
             if size > 0:
@@ -48,7 +49,8 @@ def one_function(size: int) -> str:
     """The example's nest, over and over."""
     start, rest = (ROOT / "examples/transpose.s").read_text().split("transpose:\n")
     body = rest[:rest.index("\tret")]
-    copies = (re.sub(r"\.L\w+", rf"\g<0>{n}", body) for n in range(size // count_instructions(body)))
+    count = size // count_instructions(body)
+    copies = (re.sub(r"\.L\w+", rf"\g<0>{n}", body) for n in range(count))
     return f"{start}transpose:\n{''.join(copies)}\tret\n"
 
 
@@ -61,14 +63,15 @@ def main() -> int:
         try:
             meter, path = Meter(Path(scratch), 120), Path(scratch, "in.s")
             optimize: Command = [find_program(options.pinhole), "opt", path, "-o", "/dev/null"]
-            assemble: Command = ["riscv64-linux-gnu-as", path, "-o", Path(scratch, "out.o")]
+            assemble: Command = [find_program("riscv64-linux-gnu-as"), path, "-o", f"{path}.o"]
             libraries = [compiled(ROOT / "tests/riscv/programs/libraries.c")]
             kernels = [compiled(each) for each in sorted(ROOT.glob("tests/riscv/kernels/*.c"))]
             rows = []
-            for name, samples in (("stb and xxhash", libraries), ("kernels", kernels),
-                                  ("one function", [])):
+            inputs: dict[str, list[str]] = {"stb and xxhash": libraries, "kernels": kernels,
+                                            "one function": []}
+            for name, samples in inputs.items():
                 times = []
-                for size, command in ((SIZES[0], optimize), (SIZES[0], assemble), (SIZES[1], optimize)):
+                for size, command in ((SMALL, optimize), (SMALL, assemble), (LARGE, optimize)):
                     path.write_text(repeated(samples, size) if samples else one_function(size))
                     runs = [meter.measure(command) for _ in range(options.repeats)]
                     times.append(settled_cost(runs).cpu_seconds)

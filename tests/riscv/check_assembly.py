@@ -16,8 +16,8 @@ from harness import GCC, HERE, QEMU, SKIPPED, optimize, output_of, run
 FUNCTIONS_IN_A_FILE = 400
 REGISTERS = ["a0", "a1", "a2", "a3", "a4", "a5"]
 BRANCHES = "beq bne blt bge bltu bgeu bgt ble bgtu bleu".split()
-BINARY = ("add add addw sub subw and or xor mul mulw sll srl sra sllw srlw sraw slt sltu sgt min maxu "
-          "add.uw sh1add sh2add.uw sh3add andn divu remw rol bext").split()
+BINARY = ("add add addw sub subw and or xor mul mulw sll srl sra sllw srlw sraw slt sltu sgt "
+          "min maxu add.uw sh1add sh2add.uw sh3add andn divu remw rol bext").split()
 UNARY = "mv mv sext.w sext.w zext.w zext.w neg negw not seqz snez sext.b sext.h zext.h clzw".split()
 NUMBERS = [0, 0, 1, -1, 2, 3, 8, 255, 2047, -2048]
 EXPECTED = ["trunc-sext-back", "simplify", "unread-extensions", "copy-propagation", "dead-code",
@@ -45,7 +45,8 @@ def blocks(chance: random.Random, name: str) -> list[str]:
     """Control goes back only while t6 lasts."""
     count, last, lines = chance.randint(1, 6), ["a0"], ["li t6,7"]
     for n in range(count):
-        lines += [f".L{name}_{n}:", *(instruction(chance, last) for _ in range(chance.randrange(7)))]
+        lines.append(f".L{name}_{n}:")
+        lines += [instruction(chance, last) for _ in range(chance.randrange(7))]
         ahead, behind = (f".L{name}_{chance.randint(*ends)}" for ends in ((n + 1, count), (0, n)))
         lines.append(chance.choice([
             "", f"j {ahead}", f"srli t6,t6,1; bnez t6,{behind}",
@@ -60,11 +61,13 @@ def loop(chance: random.Random, name: str, depth: int) -> list[str]:
     inputs = [*REGISTERS, *(["t0", "t0", "t1"] * 2 if depth else []), "zero"]
 
     def start(register: str) -> str:
-        return pick([f"{pick(['mv', 'sext.w', 'zext.w'])} {register},{pick(inputs)}",
-                     f"{pick('add addw subw mul'.split())} {register},{pick(inputs)},{pick(inputs)}"])
+        operands = f"{register},{pick(inputs)}"
+        return pick([f"{pick(['mv', 'sext.w', 'zext.w'])} {operands}",
+                     f"{pick(['add', 'addw', 'subw', 'mul'])} {operands},{pick(inputs)}"])
 
     def step(register: str) -> str:
-        return pick([*[f"{pick(['addi', 'addiw'])} {register},{register},{pick([1, 1, 1, -1, -1, 2, -4])}"] * 4,
+        by = pick([1, 1, 1, -1, -1, 2, -4])
+        return pick([*[f"{pick(['addi', 'addiw'])} {register},{register},{by}"] * 4,
                      f"{pick(['add', 'addw', 'subw'])} {register},{register},{pick(inputs)}"])
 
     def address() -> str:
@@ -95,8 +98,9 @@ def function(chance: random.Random, name: str) -> str:
         lines = blocks(chance, name)
     else:
         masks = [f"andi {each},{each},1023" for each in REGISTERS if chance.random() < 0.8]
-        lines = [*chance.choice([[], [], masks]), "li t5,0; li t6,-1", *loop(chance, name, 0),
-                 f"mv a0,t5; mv a1,{chance.choice(['zero', 't0', 't1'])}"]
+        lines = masks if chance.random() < 0.3 else []
+        lines += ["li t5,0; li t6,-1", *loop(chance, name, 0),
+                  f"mv a0,t5; mv a1,{chance.choice(['zero', 't0', 't1'])}"]
     return "\n".join([f".type {name},@function", f"{name}:", *lines, "ret\n"])
 
 

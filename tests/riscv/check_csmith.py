@@ -15,8 +15,8 @@ from pathlib import Path
 from harness import CLANG, GCC, MARCH, QEMU, SKIPPED, compile_to_assembly, optimize, output_of, run
 
 INCLUDES = Path("/usr/include/csmith")
-BUILDS = [[*compiler, MARCH, level, *extra]
-          for extra in ([], ["-g"], ["-fPIC"]) for level in ("-O1", "-O2", "-O3", "-Os")
+BUILDS = [[*compiler, MARCH, level, extra]
+          for extra in ("-g0", "-g", "-fPIC") for level in ("-O1", "-O2", "-O3", "-Os")
           for compiler in (GCC, CLANG)]
 SMALL_PROGRAMS = ["--max-funcs", "4", "--max-block-depth", "4", "--max-array-len-per-dim", "6"]
 PATIENCE_SECONDS = 1

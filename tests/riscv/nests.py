@@ -102,7 +102,8 @@ class Nest:
         parts = [self.statement(counters) for _ in
                  range(self.chance.choice([1, 1, 2, 3] if depth == 1 else [0, 0, 1]))]
         if depth > 1:
-            parts += [self.loops(counters, depth - 1) for _ in range(self.chance.choice([1] * 5 + [2]))]
+            siblings = self.chance.choice([1, 1, 1, 1, 1, 2])
+            parts += [self.loops(counters, depth - 1) for _ in range(siblings)]
         self.chance.shuffle(parts)
         return sum(parts, body) + both(closing + "\n")
 
@@ -123,7 +124,7 @@ class Nest:
                     f"static int ends_{name}({PARAMETERS}) {{ int fuel = 600;\n") + start
         for _ in range(self.chance.choice([1, 1, 1, 2])):
             code += self.loops([], self.chance.choice([1, 2, 2, 2, 2, 3, 3, 4]))
-        left = self.pick("0", "0", "i", "j", "x", "(uint64_t)j + k", "(uintptr_t)p - (uintptr_t)memory")
+        left = self.pick("0", "0", "i", "j", "x", "(uint64_t)j + k", "(char *)p - memory")
         return code + Code(f"out: return sum + ({left}) + ((char *)last - memory);\n}}\n",
                            "return 1;\n}\n")
 

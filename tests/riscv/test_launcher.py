@@ -55,7 +55,8 @@ class Launcher(Case):
 
     def test_dependency_files_are_the_same(self) -> None:
         for compiler in (GCC, CLANG):
-            for flags, name in ((["-MD"], "my sum.d"), (["-MMD", "-MP", "-oother/x.o"], "other/x.d"),
+            for flags, name in ((["-MD"], "my sum.d"),
+                                (["-MMD", "-MP", "-oother/x.o"], "other/x.d"),
                                 (["-MD", "-MT", "goal", "-MF", "x.dep"], "x.dep")):
                 command = [*compiler, *FLAGS, *flags, "-c", "my sum.c"]
                 run(command, folder=self.folder)

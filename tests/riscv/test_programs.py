@@ -47,7 +47,7 @@ class Programs(Case):
     def test_shared_kernels(self) -> None:
         self.check_kernels(SHARED_KERNELS)
 
-    @unittest.skipUnless(Path("/usr/include/stb").is_dir() and Path("/usr/include/xxhash.h").exists(),
+    @unittest.skipUnless(all(Path("/usr/include", name).exists() for name in ("stb", "xxhash.h")),
                          "stb and xxhash are not installed")
     def test_libraries(self) -> None:
         builds = [[*compiler, *level] for compiler in (GCC, CLANG) for level in LEVELS]
@@ -71,8 +71,8 @@ class Programs(Case):
         for compiler in ([*GCC, MARCH, "-O2"], [*CLANG, MARCH, "-O2"]):
             for name in ("mirror16", "paths32", "unrolled32"):
                 source = HERE / f"kernels/{name}.c"
-                plain, debug = (compile_to_assembly([*compiler, *flags], source, self.folder / file)
-                                for flags, file in (([], "plain.s"), (["-g"], "debug.s")))
+                plain = compile_to_assembly(compiler, source, self.folder / "plain.s")
+                debug = compile_to_assembly([*compiler, "-g"], source, self.folder / "debug.s")
                 code = [re.findall(r"(?m)^ +\w+:\t(\S+\t?[\w,()-]*)", self.disassembly(
                     compiler, optimize(each)[0])) for each in (plain, debug)]
                 self.assertEqual(code[0], code[1], (compiler, name))

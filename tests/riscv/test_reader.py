@@ -49,15 +49,21 @@ class Reading(Case):
 
     def test_extensions_are_those_that_all_allow(self) -> None:
         code = ".type f,@function\nf: slli a0,a0,2; add a0,a0,a1; ret\n"
-        for directives, flags, has_zba in [
+        cases: list[tuple[str, list[str], bool]] = [
                 ("", [], False), ("", ["-march=rv64gc_zba"], True), ("", ["-march=rv64gcb"], True),
                 ('.attribute 5, "rv64i2p1_m2p0_zba1p0"\n', [], True),
                 ('.attribute 5, "rv64i2p1_m2p0_zba1p0"\n', ["-march=rv64gc"], False),
                 ('.attribute arch, "rv64gc_zbb_zbc"\n', ["-march=rv64gc_zba"], False),
                 (".option arch, +zba\n", [], True),
-                (".option push\n.option arch, +zba\n.option pop\n", [], False)]:
+                (".option push\n.option arch, +zba\n.option pop\n", [], False)]
+        for directives, flags, has_zba in cases:
             with self.subTest(directives, flags=flags):
                 self.assertEqual("sh2add" in self.optimized(directives + code, *flags), has_zba)
+
+    def test_statistics(self) -> None:
+        counted = self.pinhole("stats", ROOT / "examples/transpose.s").stdout
+        self.assertRegex(counted, r"(?m)^ +2 .* add\(shl\)$")
+        self.assertRegex(counted, r"(?m)^ +1 .* sd\(ld\)$")
 
     def test_other_processors(self) -> None:
         for text in ("f:\n\tmovl %edi, %eax\n\tret\n", "f:\n\tadd x0, x0, x1\n\tldr w0, [x0]\n",
@@ -72,7 +78,8 @@ class Reading(Case):
         self.assertIn("in.s:2:1: error: this label is already defined", self.refusal("a:\na:\n"))
 
     def test_a_file_with_macros_is_left_alone(self) -> None:
-        for start in (".macro mv a, b\n.endm\n", ".option push\n" * 33, ".pushsection .text\n" * 33):
+        for start in (".macro mv a, b\n.endm\n", ".option push\n" * 33,
+                      ".pushsection .text\n" * 33):
             self.assertEqual(self.optimized(start + EXAMPLE), start + EXAMPLE)
         self.assertIn("_fallback", self.optimized(".option push\n" * 32 + EXAMPLE))
 
@@ -110,8 +117,8 @@ class Reading(Case):
     def test_the_inside_of_a_deep_nest_is_still_rewritten(self) -> None:
         opening = "".join(f".L{n}: lw a3,0(a1)\n" for n in range(1, 5000))
         closing = "".join(f"lw a5,0(a1); bnez a5,.L{n}\n" for n in reversed(range(1, 5000)))
-        inner = loop(filler=BODY * 7)
-        self.assertEqual(self.optimized(f"{START}{opening}{inner}{closing}ret").count("_fallback:"), 1)
+        optimized = self.optimized(f"{START}{opening}{loop(filler=BODY * 7)}{closing}ret")
+        self.assertEqual(optimized.count("_fallback:"), 1)
 
 
 if __name__ == "__main__":

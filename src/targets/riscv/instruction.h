@@ -89,6 +89,13 @@ static inline bool rv_is_pure(const rv_instruction *instruction)
     return rv_shape_of(instruction) <= RV_SHAPE_UNARY && instruction->rd != RV_ZERO;
 }
 
+/* Whether the core's operators say all that it does. */
+static inline bool rv_has_meaning(const rv_instruction *instruction)
+{
+    return rv_is_pure(instruction) &&
+           (instruction->op == RV_LI || rv_operation_of(instruction)->meaning != PH_OP_OPAQUE);
+}
+
 static inline bool rv_is_plain_access(const rv_instruction *instruction)
 {
     return rv_shape_of(instruction) >= RV_SHAPE_LOAD &&

@@ -1,6 +1,5 @@
 #include "targets/target.h"
 
-#include "targets/riscv/analysis/conventions.h"
 #include "targets/riscv/analysis/lift.h"
 #include "targets/riscv/passes.h"
 #include "targets/riscv/write/print.h"
@@ -75,7 +74,7 @@ static ph_module *lift(ph_context *context, ph_bytes input, const ph_request *re
             continue;
         rv_flow flow =
             rv_find_flow(&program->arena, &program->functions.items[i]->code, RV_SPECIAL);
-        rv_lift(module, &flow, rv_find_live_in(&flow, rv_find_liveness(&flow)));
+        rv_lift_for_counting(module, &flow);
     }
     return module;
 }
@@ -138,7 +137,8 @@ static ph_outline outline(ph_context *context, ph_bytes text, const ph_request *
     return all;
 }
 
-static const ph_vocabulary vocabulary = {.domains = PH_DOMAIN_WRAP | PH_DOMAIN_ANY};
+static const ph_vocabulary vocabulary = {.domains = PH_DOMAIN_WRAP | PH_DOMAIN_ANY,
+                                         .name_opaque = rv_name_opaque};
 
 const ph_target ph_riscv_target = {
     .name = "riscv",

@@ -47,4 +47,7 @@ typedef struct {
 
 rv_lifted rv_lift(ph_module *module, const rv_flow *flow, const rv_registers *live_in);
 
+void rv_lift_for_counting(ph_module *module, const rv_flow *flow);
+void rv_name_opaque(char *out, size_t out_size, const ph_value *value);
+
 #endif

@@ -97,12 +97,6 @@ static void install(rv_instruction *instruction, rv_instruction selected)
         rv_change(instruction, selected);
 }
 
-static bool has_meaning(const rv_instruction *instruction)
-{
-    return rv_is_pure(instruction) &&
-           (instruction->op == RV_LI || rv_operation_of(instruction)->meaning != PH_OP_OPAQUE);
-}
-
 /* Alone, an instruction can fold only through what is known of its operands. */
 static bool may_fold_alone(const rv_instruction *instruction, const knowledge *known)
 {
@@ -153,7 +147,7 @@ static rv_instruction *sole_reader(const rv_peepholes *work, uint32_t n, uint32_
         if (rv_shape_of(&code[at]) == RV_SHAPE_CALL)
             break;
         if (rv_reads(&code[at]) >> result & 1)
-            return has_meaning(&code[at]) &&
+            return rv_has_meaning(&code[at]) &&
                            (code[at].rd == result || !rv_may_be_read(work, n, at + 1, result))
                        ? &code[at]
                        : NULL;
@@ -216,9 +210,9 @@ bool rv_simplify(const rv_peepholes *work)
         known.constant = 0;
         for (uint32_t i = flow->blocks[n].first; i < flow->blocks[n].end; i++) {
             rv_instruction *instruction = &flow->code[i];
-            if (has_meaning(instruction) && may_fold_alone(instruction, &known))
+            if (rv_has_meaning(instruction) && may_fold_alone(instruction, &known))
                 changed |= fold_alone(work, instruction, &known);
-            if (has_meaning(instruction) && !rv_is_move(instruction))
+            if (rv_has_meaning(instruction) && !rv_is_move(instruction))
                 changed |= fold_pair(work, n, i, &known);
             learn(&known, instruction, flow->reserved);
         }
