@@ -81,6 +81,10 @@ class Compile(harness.Case):
         self.assertEqual(self.execute(self.build(path, "--max-steps=7")),
                          self.run_program(path, "--max-steps=7"))
 
+    def test_with_few_addresses(self) -> None:
+        program = self.build(self.whitespace("push 100000000; dup; push 7; store; load; outi; end"))
+        self.assertEqual(self.execute("sh", "-c", 'ulimit -v 900000; "$0"', program).output, b"7")
+
     def test_large_programs(self) -> None:
         for count, attribute in ((2000, "#0 = { noinline }"), (5000, "optnone")):
             path = self.whitespace("push 0;" + "push 3; add;" * count + "outi; end")

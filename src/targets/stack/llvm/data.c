@@ -74,7 +74,7 @@ static void emit_settings(sm_emitter *emitter)
     SM_EMIT(emitter, "@eof_fails = private constant i1 %d\n", options->eof_fails);
     SM_EMIT(emitter, "@eof_value = private constant i64 %" PRId64 "\n",
             sm_small(options->eof_value));
-    SM_EMIT(emitter, "@near_count = private constant i64 %" PRIu64 "\n",
+    SM_EMIT(emitter, "@near_count = internal global i64 %" PRIu64 "\n",
             memory / 2 / sizeof(sm_value));
     SM_EMIT(emitter, "@most_bytes = private constant i64 %" PRIu64 "\n", memory / 4);
     SM_EMIT(emitter, "@steps_left = internal global i64 %" PRId64 "\n",

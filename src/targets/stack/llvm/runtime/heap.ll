@@ -9,21 +9,39 @@
 @far_capacity = internal global i64 0
 @far_count = internal global i64 0
 
+; If the system grants fewer addresses, fewer cells are near, but always the first 65536.
 define internal i64* @make_heap() {
-  %count = load i64, i64* @near_count
-  %near = call i64* @allocate_words(i64 %count)
+entry:
+  %wanted = load i64, i64* @near_count
+  br label %try
+try:
+  %count = phi i64 [ %wanted, %entry ], [ %half, %refused ]
+  %memory = call i8* @calloc(i64 %count, i64 8)
+  %is_refused = icmp eq i8* %memory, null
+  br i1 %is_refused, label %refused, label %granted
+refused:
+  %half = lshr i64 %count, 1
+  %is_too_few = icmp ult i64 %half, 65536
+  %site = load i64, i64* @site
+  call void @fail_if(i1 %is_too_few, %text* @memory_limit, i64 %site)
+  br label %try
+granted:
+  %near = bitcast i8* %memory to i64*
   store i64* %near, i64** @near
+  store i64 %count, i64* @near_count
   call void @grow_far_cells(i64 64)
   ret i64* %near
 }
 
-; A big or negative address is too large once it is rotated.
+; A big or negative address is too large once it is rotated. The first test folds for a constant.
 define internal i1 @is_near(i64 %address) alwaysinline {
   %number = lshr i64 %address, 1
   %tag = shl i64 %address, 63
   %rotated = or i64 %number, %tag
+  %is_always_near = icmp ult i64 %rotated, 65536
   %count = load i64, i64* @near_count
-  %is_near = icmp ult i64 %rotated, %count
+  %is_granted = icmp ult i64 %rotated, %count
+  %is_near = or i1 %is_always_near, %is_granted
   ret i1 %is_near
 }
 
