@@ -115,6 +115,7 @@ class Evaluator(Case):
 
     def test_logic_signature(self) -> None:
         self.approves("arg 1; btoi; int 2; ==", {"args": ["", "0x02"]})
+        self.approves("txn ApplicationID; !", {"group": [{"Type": "pay"}]})
         self.rejects("arg 0; len", "no such argument")
         self.rejects("arg 0; pop; global Round", "logic signature", {"args": [""]})
 
@@ -129,8 +130,10 @@ class Evaluator(Case):
         self.rejects('int 0; byte "n"; app_local_get', "opted in")
         self.approves('int 0; byte "n"; app_local_get; !', {"group": [{"OnCompletion": "OptIn"}]})
         self.rejects('byte "k"; int 128; bzero; app_global_put', "128 bytes")
-        self.rejects('byte "k"; int 1; app_global_put', "schema",
-                     scenario | {"applications": {"1001": {"AppGlobalNumUint": 1}}})
+        full = scenario | {"applications": {"1001": {"AppGlobalNumUint": 1}}}
+        put = 'byte "k"; int 1; app_global_put;'
+        self.rejects(put, "schema", full)
+        self.approves(f'byte "old"; app_global_del; {put} {put} int 1', full)
 
     def test_resources(self) -> None:
         ledger = {"assets": {"700": {"AssetName": "Gold"}}}

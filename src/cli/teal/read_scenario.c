@@ -456,6 +456,14 @@ static void read_root(void *argument)
     reader *r = argument;
     find_running_call(r);
     each_member(r, (teal_key){0}, r->root, read_section);
+
+    /* Unless the file says otherwise, a call goes to the running application. */
+    teal_key called = {.kind = TEAL_FACT_TXN, .field = TEAL_FIELD_TXN_APPLICATION_ID};
+    const teal_fact *type = teal_find_fact(
+        r->facts, &(teal_key){.kind = TEAL_FACT_TXN, .field = TEAL_FIELD_TXN_TYPE_ENUM});
+    if (!teal_find_fact(r->facts, &called))
+        give(r, called,
+             teal_number_value(!type || type->value.number == TEAL_TYPE_CALL ? r->application : 0));
 }
 
 void cli_teal_read_scenario(ph_context *context, const ph_source *source, teal_scenario *scenario,

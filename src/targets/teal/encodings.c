@@ -101,15 +101,11 @@ void teal_append_hex(ph_context *context, ph_text *text, ph_bytes bytes)
     text->items[text->count] = '\0';
 }
 
-/* Tools that replace templates seldom know about strings, so what might mislead
- * them is written in hexadecimal. */
 static bool is_plain_text(ph_bytes bytes)
 {
     const char *data = bytes.data;
     for (size_t i = 0; i < bytes.size; i++) {
         if (data[i] < ' ' || data[i] > '~' || data[i] == '"' || data[i] == '\\')
-            return false;
-        if (bytes.size - i >= 5 && memcmp(data + i, "TMPL_", 5) == 0)
             return false;
     }
     return bytes.size > 0;

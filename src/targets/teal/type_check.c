@@ -9,12 +9,12 @@ typedef struct {
 
 static char plain_type(char letter)
 {
-    return letter == 't' ? 'i' : letter == 'h' ? 'b' : letter;
+    return (char)(letter == 't' ? 'i' : letter == 'h' ? 'b' : letter);
 }
 
 static char type_at(const stack *s, uint32_t depth)
 {
-    return depth < s->types.count ? s->types.items[s->types.count - 1 - depth] : 'a';
+    return (char)(depth < s->types.count ? s->types.items[s->types.count - 1 - depth] : 'a');
 }
 
 static const char *find_problem(const stack *s, const teal_instruction *instruction,

@@ -9,7 +9,7 @@ enum {
     SCENARIOS_PER_INSTRUCTION = 8,
     MOST_SCENARIOS = 60000,
     /* Long runs use up the scenarios sooner. */
-    INSTRUCTIONS_PER_SCENARIO = 1500,
+    COST_PER_SCENARIO = 2000,
     /* Repairs in a row that may reach nothing new. */
     PATIENCE = 24,
     FUEL = 200,
@@ -19,16 +19,16 @@ static void run_side(teal_search *s, teal_side *side, uint64_t budget)
 {
     teal_run_settings settings = {.budget = budget, .hides_cost = true, .trace = &side->trace};
     side->outcome = teal_run(side->machine, &s->scenario, settings);
-    s->instruction_count += side->outcome->instruction_count;
+    s->total_cost += side->outcome->cost;
     s->fuel = FUEL;
 }
 
 static bool is_over(const teal_search *s)
 {
-    uint64_t limit = s->settings.scenario_count;
-    return s->result.difference || s->result.scenarios >= limit ||
-           s->instruction_count / INSTRUCTIONS_PER_SCENARIO >=
-               limit + TEAL_LARGEST_BUDGET / INSTRUCTIONS_PER_SCENARIO;
+    uint64_t spent = s->result.scenarios;
+    if (s->total_cost > TEAL_LARGEST_BUDGET && s->total_cost / COST_PER_SCENARIO > spent)
+        spent = s->total_cost / COST_PER_SCENARIO;
+    return s->result.difference || spent >= s->settings.scenario_count;
 }
 
 /* The cheaper program may approve where the other runs out of budget. That is no difference unless

@@ -46,7 +46,9 @@ typedef struct {
     ph_context *context;
     teal_comparison_settings settings;
     teal_comparison result;
-    uint64_t random, instruction_count;
+    uint64_t random;
+    /* Of all the runs so far. */
+    uint64_t total_cost;
     teal_side sides[2];
     /* The programs' constants, by teal_type. */
     PH_VECTOR(teal_value) constants[2];
@@ -69,9 +71,9 @@ static inline uint64_t teal_random(teal_search *s)
     return ph_hash(ph_hash(0, s->random), s->random >> 17);
 }
 
-static inline uint32_t teal_pick(teal_search *s, uint64_t count)
+static inline uint32_t teal_pick(teal_search *s, uint32_t count)
 {
-    return (uint32_t)(teal_random(s) % count);
+    return (uint32_t)((teal_random(s) >> 32) * count >> 32);
 }
 
 static inline bool teal_one_in(teal_search *s, uint32_t count)

@@ -91,8 +91,8 @@ static void require_resource(teal_machine *m, teal_field_id field, teal_value va
 
 static void append_page(teal_machine *m, teal_value *code, teal_value page)
 {
-    if (!teal_require_length(m, page, 0, TEAL_PROGRAM_LIMIT - code->number,
-                             "the program is too long"))
+    if (!page.bytes || !teal_require_length(m, page, 0, TEAL_PROGRAM_LIMIT - code->number,
+                                            "the program is too long"))
         return;
     teal_value before = *code;
     memcpy(teal_resize_bytes(&m->arena, code, before, before.number + page.number) + before.number,

@@ -31,28 +31,37 @@ static teal_value application_exists(teal_machine *m, uint64_t id)
     return teal_exists(m, (teal_key){.kind = TEAL_FACT_APP, .field = TEAL_NO_FIELD, .id = id});
 }
 
-static bool counts_with(const teal_fact *fact, const teal_key *key, teal_value value)
+static bool is_in_store(const teal_key *entry, const teal_key *store)
 {
-    return fact->is_present && fact->key.kind == key->kind && fact->key.id == key->id &&
-           teal_same_type(fact->value, value) && teal_same_bytes(fact->key.account, key->account);
+    return entry->kind == store->kind && entry->id == 0 &&
+           teal_same_bytes(entry->account, store->account);
 }
 
-/* Invented entries do not count, since how many there are depends on what has been read. */
-static void check_schema(teal_machine *m, const teal_key *key, teal_value value)
+/* How many entries of the value's type the key's store has. Invented ones do not count, since how
+ * many there are depends on what has been read. */
+static uint64_t *entry_count(teal_machine *m, const teal_key *key, teal_value value)
 {
-    const teal_facts *facts = &m->scenario->facts, *writes = &m->outcome.writes;
-    uint64_t count = 0;
-    for (uint32_t i = 0; i < writes->list.count; i++)
-        count += counts_with(writes->list.items[i], key, value);
+    teal_key store = {.kind = key->kind, .index = value.bytes != NULL, .account = key->account};
+    teal_fact *count = teal_find_fact(&m->entry_counts, &store);
+    if (count)
+        return &count->value.number;
+    count = teal_add_fact(&m->entry_counts, &store);
+    const teal_facts *facts = &m->scenario->facts;
     for (uint32_t i = 0; i < facts->list.count && facts->list.items[i]->is_given; i++) {
         const teal_fact *fact = facts->list.items[i];
-        count += counts_with(fact, key, value) && !teal_find_fact(writes, &fact->key);
+        count->value.number +=
+            is_in_store(&fact->key, &store) && teal_same_type(fact->value, value);
     }
-    teal_field_id field = key->kind == TEAL_FACT_GLOBAL_STATE ? TEAL_FIELD_APP_GLOBAL_NUM_UINT
-                                                              : TEAL_FIELD_APP_LOCAL_NUM_UINT;
-    teal_value room =
-        teal_get(m, (teal_key){.kind = TEAL_FACT_APP, .field = field + (value.bytes != NULL)});
-    teal_require(m, count <= room.number, "the schema is full", teal_hint_number(room, count));
+    return &count->value.number;
+}
+
+static void delete_state(teal_machine *m, teal_key key)
+{
+    const teal_fact *write = teal_find_fact(&m->outcome.writes, &key);
+    const teal_fact *old = write ? write : teal_find_fact(&m->scenario->facts, &key);
+    if (old && old->is_present && (write || old->is_given))
+        --*entry_count(m, &key, old->value);
+    teal_delete(m, key);
 }
 
 static void put_state(teal_machine *m, teal_key key, teal_value name, teal_value value)
@@ -62,8 +71,15 @@ static void put_state(teal_machine *m, teal_key key, teal_value name, teal_value
     if (value.bytes)
         teal_require_length(m, value, 0, TEAL_STATE_LIMIT - name.number,
                             "a key and its value have 128 bytes at most");
+    delete_state(m, key);
     teal_put(m, key, value);
-    check_schema(m, &key, value);
+
+    uint64_t count = ++*entry_count(m, &key, value);
+    teal_field_id field = key.kind == TEAL_FACT_GLOBAL_STATE ? TEAL_FIELD_APP_GLOBAL_NUM_UINT
+                                                             : TEAL_FIELD_APP_LOCAL_NUM_UINT;
+    teal_value room =
+        teal_get(m, (teal_key){.kind = TEAL_FACT_APP, .field = field + (value.bytes != NULL)});
+    teal_require(m, count <= room.number, "the schema is full", teal_hint_number(room, count));
 }
 
 void teal_access_state(teal_machine *m, const teal_value *arguments, teal_value *results)
@@ -92,7 +108,7 @@ void teal_access_state(teal_machine *m, const teal_value *arguments, teal_value 
     } else if (key.name.size > TEAL_KEY_LIMIT) {
         /* Nothing can be there. */
     } else if (opcode->writes) {
-        teal_delete(m, key);
+        delete_state(m, key);
     } else {
         results[0] = teal_get(m, key);
         if (opcode->result_count == 2)

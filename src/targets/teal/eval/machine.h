@@ -54,6 +54,8 @@ struct teal_machine {
     teal_value stack[TEAL_STACK_LIMIT];
 
     uint64_t log_size;
+    /* For the schema, by store and type. */
+    teal_facts entry_counts;
     /* The inner transactions that are not yet submitted. */
     teal_inner *drafts[TEAL_GROUP_LIMIT];
     uint32_t draft_count;

@@ -100,7 +100,7 @@ teal_machine *teal_new_machine(const teal_program *program)
     m->outcome.scratch =
         PH_RAW_ARRAY(program->arena, teal_value, TEAL_SLOT_COUNT + program->slot_names.count);
     m->arena = ph_arena_create(program->context);
-    m->outcome.writes.arena = &m->arena;
+    m->outcome.writes.arena = m->entry_counts.arena = &m->arena;
     /* The first chunk is then kept from run to run. */
     PH_NEW(&m->arena, char);
     m->empty_arena = ph_arena_save(&m->arena);
@@ -131,6 +131,7 @@ static void start_run(teal_machine *m, teal_scenario *scenario, teal_run_setting
 {
     teal_outcome *outcome = &m->outcome;
     teal_clear_facts(&outcome->writes);
+    teal_clear_facts(&m->entry_counts);
     ph_arena_restore(&m->arena, m->empty_arena);
     *outcome = (teal_outcome){
         .inners = outcome->inners, .writes = outcome->writes, .scratch = outcome->scratch};
@@ -246,7 +247,6 @@ static void step(teal_machine *m)
     const teal_plan *plan = &m->plans[m->at];
     if (!check_arguments(m, plan) || !charge(m, plan->cost))
         return;
-    m->outcome.instruction_count++;
     if (m->height - plan->use.takes + plan->use.gives > TEAL_STACK_LIMIT)
         teal_reject(m, "the stack has more than 1000 values");
     else if (plan->compute || plan->operate)

@@ -35,7 +35,7 @@ typedef struct {
     /* Unless it is approved: why, and at which instruction, or at their count for the end. */
     const char *reason;
     uint32_t stopped_at;
-    uint64_t cost, instruction_count;
+    uint64_t cost;
     uint32_t greatest_height;
 
     teal_value logs[TEAL_LOG_LIMIT];
