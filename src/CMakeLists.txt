@@ -47,7 +47,8 @@ if(PINHOLE_PROGRAMS)
     set_target_properties(pinhole PROPERTIES EXPORT_NAME program)
     add_executable(pinhole::program ALIAS pinhole)
     if(PINHOLE_TESTS)
-        pinhole_add_program(pinhole-checked pinhole_core_checked)
+        # The whole archive, so that two functions of one name are an error and not a choice.
+        pinhole_add_program(pinhole-checked "$<LINK_LIBRARY:WHOLE_ARCHIVE,pinhole_core_checked>")
     endif()
 endif()
 

@@ -1,5 +1,32 @@
 find_library(cmocka_LIBRARY cmocka REQUIRED)
 
+find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
+
+set(PINHOLE_SHARED_DIR "${PROJECT_SOURCE_DIR}/../shared" CACHE PATH "The public test files")
+cmake_path(ABSOLUTE_PATH PINHOLE_SHARED_DIR BASE_DIRECTORY "${PROJECT_SOURCE_DIR}" NORMALIZE
+           OUTPUT_VARIABLE shared)
+
+# Runs a Python script, which finds the program in $PINHOLE and exits 77 if it was skipped.
+# The name starts with its label, as in teal/corpus.
+function(add_script_test name program script)
+    add_test(NAME ${name}
+             COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/${script}" ${ARGN})
+    string(REGEX MATCH "^[^/]+" label ${name})
+    set(environment "PINHOLE=$<TARGET_FILE:${program}>" "PINHOLE_SHARED_DIR=${shared}"
+                    "PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli")
+    set_tests_properties(${name} PROPERTIES
+        SKIP_RETURN_CODE 77 LABELS ${label} ENVIRONMENT "${environment}")
+endfunction()
+
+# One for each script that matches a pattern: test_files.py becomes LABEL/files.
+function(add_script_tests label program)
+    file(GLOB scripts RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS ${ARGN})
+    foreach(script IN LISTS scripts)
+        string(REGEX REPLACE "^[a-z]+_(.+)\\.py$" "\\1" name ${script})
+        add_script_test(${label}/${name} ${program} ${script})
+    endforeach()
+endfunction()
+
 file(GLOB unit_tests CONFIGURE_DEPENDS unit/*.c)
 foreach(source IN LISTS unit_tests)
     cmake_path(GET source STEM name)

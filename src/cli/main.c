@@ -44,7 +44,8 @@ static const char usage[] =
     "  -ftime-report       print the time that each pass took\n"
     "  --print-after=PASS  print what PASS changed; PASS may be 'all'\n"
     "  --fuel=N            stop after N rewrites\n"
-    "  --emit=ir           write pinhole's own form of the program\n";
+    "  --emit=ir, --emit=il\n"
+    "                      write pinhole's own form of SPIR-V, or of Whitespace and ETA\n";
 
 static void print_usage(FILE *stream)
 {
@@ -57,6 +58,7 @@ static void print_usage(FILE *stream)
         if ((*target)->help && ph_leads_family(target))
             (void)fprintf(stream, "\noptions for %s:\n%s", (*target)->family, (*target)->help);
     (void)fputs("\nINPUT and OUTPUT may be - for standard input and output.\n"
+                "Without -o, 'opt' writes text to standard output.\n"
                 "Exit status: 0 done, 1 bad input or a failed check, 2 bad usage.\n",
                 stream);
 }

@@ -77,7 +77,8 @@ static void optimize_one(cli *c, const ph_selection *selection)
         ph_fail(&c->context, PH_NO_POSITION,
                 "both '%s' and '%s' are inputs; for more than one, pass --out-dir DIR",
                 c->operands.items[0], c->operands.items[1]);
-    if (cli_sole_target(c)->prints_by_default && !c->output)
+    bool is_binary = cli_sole_target(c)->is_binary && c->settings.emit == PH_EMIT_SAME_LANGUAGE;
+    if (!c->output && !is_binary)
         c->output = "-";
     if (!c->output)
         ph_fail(&c->context, PH_NO_POSITION, "no output was given; pass -o FILE, or -o -");

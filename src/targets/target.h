@@ -84,8 +84,6 @@ typedef struct {
     bool is_text;
     /* It has no lines at all. */
     bool is_binary;
-    /* Without -o, `opt` writes to standard output. */
-    bool prints_by_default;
     /* Bit n says that it can write the ph_emit n, besides its own language. */
     unsigned emits;
     const ph_vocabulary *vocabulary;

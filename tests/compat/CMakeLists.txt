@@ -1,17 +1,12 @@
 # pinhole in the place of spirv-opt. Each script explains itself under --help.
 
-find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
-
 set(runner "")
 if(TARGET spirv-run-compute)
     set(runner --runner $<TARGET_FILE:spirv-run-compute>)
 endif()
 
 function(add_compat_test name script program)
-    add_test(NAME compat/${name}
-             COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/${script}"
-                     --pinhole $<TARGET_FILE:${program}> ${ARGN})
-    set_tests_properties(compat/${name} PROPERTIES SKIP_RETURN_CODE 77 LABELS compat)
+    add_script_test(compat/${name} ${program} ${script} --pinhole $<TARGET_FILE:${program}> ${ARGN})
 endfunction()
 
 function(add_test_for_each_file folder script program)

@@ -1,5 +1,6 @@
 """What the scripts that check many programs share."""
 
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -7,7 +8,7 @@ from typing import NoReturn
 
 from support import HANG_SECONDS, PINHOLE, ROOT
 
-SHARED = ROOT.parent / "shared" / "p4"
+SHARED = Path(os.environ.get("PINHOLE_SHARED_DIR", ROOT.parent / "shared")) / "p4"
 P4C_FORMS = f"@{ROOT / 'share' / 'p4c.flags'}"
 SKIPPED = 77
 

@@ -1,7 +1,5 @@
 # Tests that need the solvers. Each exits 77 if they are missing.
 
-find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
-
 add_executable(test-prove_meanings meanings.c)
 target_link_libraries(test-prove_meanings PRIVATE pinhole_core_checked "${cmocka_LIBRARY}")
 add_test(NAME prove/meanings COMMAND test-prove_meanings)
@@ -11,10 +9,7 @@ target_link_libraries(damage-rules PRIVATE pinhole_core)
 set_target_properties(damage-rules PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
 function(add_prove_test name script program)
-    add_test(NAME prove/${name}
-             COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/${script}"
-                     $<TARGET_FILE:${program}> ${ARGN})
-    set_tests_properties(prove/${name} PROPERTIES SKIP_RETURN_CODE 77 LABELS prove)
+    add_script_test(prove/${name} ${program} ${script} $<TARGET_FILE:${program}> ${ARGN})
 endfunction()
 
 set_tests_properties(prove/meanings PROPERTIES SKIP_RETURN_CODE 77 LABELS prove)

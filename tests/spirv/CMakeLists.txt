@@ -1,13 +1,6 @@
 # The SPIR-V tests. Each script explains itself under --help, and exits 77 when it skips.
 
-find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
 find_package(Vulkan QUIET)
-
-if(NOT DEFINED PINHOLE_SHARED_DIR)
-    set(PINHOLE_SHARED_DIR "${PROJECT_SOURCE_DIR}/../shared")
-endif()
-cmake_path(ABSOLUTE_PATH PINHOLE_SHARED_DIR BASE_DIRECTORY "${PROJECT_SOURCE_DIR}" NORMALIZE
-           OUTPUT_VARIABLE shared)
 
 # Without the runner, a test that would run a shader skips and says why.
 set(runner "")
@@ -30,10 +23,7 @@ if(Vulkan_FOUND)
 endif()
 
 function(add_spirv_test name script program)
-    add_test(NAME spirv/${name}
-             COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/${script}"
-                     --pinhole $<TARGET_FILE:${program}> ${ARGN})
-    set_tests_properties(spirv/${name} PROPERTIES SKIP_RETURN_CODE 77 LABELS spirv)
+    add_script_test(spirv/${name} ${program} ${script} --pinhole $<TARGET_FILE:${program}> ${ARGN})
 endfunction()
 
 function(add_missing_folder_test name folder)

@@ -12,7 +12,7 @@ from typing import Any, NoReturn
 
 ROOT = Path(__file__).resolve().parents[2]
 PINHOLE = Path(os.environ.get("PINHOLE", ROOT / "build" / "pinhole")).resolve()
-SHARED = ROOT.parent / "shared" / "teal"
+SHARED = Path(os.environ.get("PINHOLE_SHARED_DIR", ROOT.parent / "shared")) / "teal"
 SKIPPED = 77
 
 # Only there so that a hang ends the test.

@@ -113,7 +113,6 @@ const ph_target ph_p4_target = {
     .extension = ".p4",
     .family = "p4",
     .is_text = true,
-    .prints_by_default = true,
     .vocabulary = &vocabulary,
     .passes = p4_passes,
     .help = p4_help,
