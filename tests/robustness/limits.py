@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from support import ROOT
 
+MOST_MEMORY = 1 << 30
 UNITS = {"KiB": 1 << 10, "MiB": 1 << 20, "GiB": 1 << 30}
 
 
@@ -18,9 +19,9 @@ class Run:
 
 @dataclass
 class Limit:
-    """`make` gives a run that needs this much of what is limited. `sign` is a pattern that the
+    """`make` gives runs that need this much of what is limited. `sign` is a pattern that a run's
     messages or the output have if, and only if, it needs too much."""
-    make: Callable[[int], Run]
+    make: Callable[[int], Run | list[Run]]
     sign: str
     status: int = 1
     # Where a run just within the limit would take too long, or sizes go up in steps.
@@ -28,7 +29,7 @@ class Limit:
     beyond: int | None = None
     # Another size past the limit, at which a missing guard would crash.
     far: int | None = None
-    memory: int = field(default=1 << 30)
+    memory: int = MOST_MEMORY
 
 
 @dataclass

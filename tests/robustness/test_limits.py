@@ -7,18 +7,19 @@ import shutil
 import subprocess
 
 import limits_common
+import limits_p4
+import limits_riscv
 import limits_spirv
 import limits_stack
 import limits_teal
-from limits import Limit, NoLimit, Run, documented_rows
+from limits import MOST_MEMORY, Limit, NoLimit, Run, documented_rows
 from programs import SampleCase
 from support import PINHOLE, main
 
-MODULES = (limits_common, limits_spirv, limits_stack, limits_teal)
+MODULES = (limits_common, limits_spirv, limits_stack, limits_teal, limits_riscv, limits_p4)
 ROWS = {(kind, name): row for module in MODULES
         for kind, rows in module.ROWS.items() for name, row in rows.items()}
 MOST_SECONDS = 20
-MOST_MEMORY = 1 << 30
 # That of a thread under macOS, and a sixteenth of Linux's.
 MOST_STACK = 512 << 10
 
@@ -40,14 +41,19 @@ class Limits(SampleCase):
                                   stdin=subprocess.DEVNULL, capture_output=True, preexec_fn=cap)
         return finished.returncode, (finished.stderr + finished.stdout).decode(errors="replace")
 
+    def results(self, limit: Limit, size: int) -> list[tuple[int, str]]:
+        runs = limit.make(size)
+        return [self.run_capped(run, limit.memory)
+                for run in (runs if isinstance(runs, list) else [runs])]
+
     def check_limit(self, limit: Limit, value: int) -> None:
-        status, printed = self.run_capped(limit.make(limit.within or value), limit.memory)
-        self.assertEqual(status, 0, printed[:1000])
-        self.assertNotRegex(printed, limit.sign)
+        for status, printed in self.results(limit, limit.within or value):
+            self.assertEqual(status, 0, printed[:1000])
+            self.assertNotRegex(printed, limit.sign)
         for size in filter(None, (limit.beyond or value + 1, limit.far)):
-            status, printed = self.run_capped(limit.make(size), limit.memory)
-            self.assertEqual(status, limit.status, (size, printed[:1000]))
-            self.assertRegex(printed[:100000], limit.sign)
+            for status, printed in self.results(limit, size):
+                self.assertEqual(status, limit.status, (size, printed[:1000]))
+                self.assertRegex(printed[:100000], limit.sign)
 
     def check_no_limit(self, row: NoLimit) -> None:
         for make in row.makers:

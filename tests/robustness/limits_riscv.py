@@ -1,0 +1,46 @@
+"""Shapes of RISC-V assembly, which has no limits of its own."""
+
+from limits import NoLimit, Rows, Run, repeat
+
+
+def assembly(text: str) -> Run:
+    return Run("opt in.s -o /dev/null", {"in.s": text})
+
+
+def function(body: str) -> Run:
+    return assembly(f"\t.text\n\t.type f, @function\nf:\n{body}\tret\n\t.size f, .-f\n")
+
+
+def long_block(length: int) -> Run:
+    return function("\taddiw a0,a0,1\n\tslli a1,a0,32\n\tsrli a1,a1,30\n\tsw a0,0(a1)\n" * length)
+
+
+def chain_of_jumps(length: int) -> Run:
+    return function(f"\tj .L{length}\n" + repeat(".L{m}:\n\tj .L{n}", length) + ".L0:\n")
+
+
+def nested_loops(depth: int) -> Run:
+    return function(repeat(".L{n}:\n\tlw a1,0(a0)", depth) +
+                    repeat("\taddiw a2,a2,1\n\tbne a1,a2,.L{n}", depth, backwards=True))
+
+
+def loop_with_two_entries(length: int) -> Run:
+    return function(f"\tbeqz a0,.L{length}\n.L0:\n" +
+                    repeat(".L{m}:\n\tlw a0,0(a0)\n\tbnez a0,.L{n}", length))
+
+
+def many_functions(count: int) -> Run:
+    return assembly(repeat("\t.type f{n}, @function\nf{n}:\n\ttail f{m}\n\t.size f{n}, .-f{n}", count))
+
+
+def nested_expression(depth: int) -> Run:
+    return function(f"\tli a0,{'(' * depth}{'-' * depth}1{')' * depth}\n")
+
+
+ROWS: dict[str, Rows] = {
+    "RISC-V": {
+        "Functions, blocks, loops and expressions": NoLimit(30000, [
+            long_block, chain_of_jumps, nested_loops, loop_with_two_entries, many_functions,
+            nested_expression]),
+    },
+}
