@@ -24,6 +24,7 @@ class Limit:
     make: Callable[[int], Run | list[Run]]
     sign: str
     status: int = 1
+    status_within: int = 0
     # Where a run just within the limit would take too long, or sizes go up in steps.
     within: int | None = None
     beyond: int | None = None

@@ -57,7 +57,8 @@ def macro_nestings(depth: int) -> list[Run]:
 def expansions(tokens: int) -> list[Run]:
     times = tokens.bit_length()
     return [p4("#define M0 ;\n" + repeat("#define M{m} M{n} M{n}", times) + f"M{times}"),
-            p4(f"#define C(a) D(a)\n#define D(a) a##a\nconst bit {'C(' * times}x{')' * times} = 0;")]
+            p4("#define C(a) D(a)\n#define D(a) a##a\n"
+               f"const bit {'C(' * times}x{')' * times} = 0;")]
 
 
 def chain_of_constants(length: int) -> Run:
@@ -100,7 +101,10 @@ ROWS: dict[str, Rows] = {
         "Text, with each inclusion": Limit(much_text, "larger than 64 MiB", within=63 << 20),
         "Nesting of macro calls in arguments, and of the expression of an `#if`": Limit(
             macro_nestings, "nested more than 200"),
-        "Tokens that macros take and give": Limit(expansions, "expand", within=1000, beyond=1 << 60),
+        "Tokens that macros take and give": Limit(expansions, "expand", within=1000,
+                                                  beyond=1 << 60),
+        "Errors": Limit(lambda count: p4(repeat("const bit a{n} = b;", count)), "stopping after",
+                        status_within=1),
         "Declarations, statements, macros and conditionals": NoLimit(30000, [
             chain_of_constants, nested_conditionals, many_statements]),
     },

@@ -1,6 +1,6 @@
-"""Shapes of RISC-V assembly, which has no limits of its own."""
+"""The limits of RISC-V assembly."""
 
-from limits import NoLimit, Rows, Run, repeat
+from limits import Limit, NoLimit, Rows, Run, repeat
 
 
 def assembly(text: str) -> Run:
@@ -9,6 +9,11 @@ def assembly(text: str) -> Run:
 
 def function(body: str) -> Run:
     return assembly(f"\t.text\n\t.type f, @function\nf:\n{body}\tret\n\t.size f, .-f\n")
+
+
+def pushes(depth: int) -> list[Run]:
+    return [assembly(f"{push}\n" * depth + f"{pop}\n" * depth) for push, pop in (
+        (".option push", ".option pop"), (".pushsection .data", ".popsection"))]
 
 
 def long_block(length: int) -> Run:
@@ -30,7 +35,8 @@ def loop_with_two_entries(length: int) -> Run:
 
 
 def many_functions(count: int) -> Run:
-    return assembly(repeat("\t.type f{n}, @function\nf{n}:\n\ttail f{m}\n\t.size f{n}, .-f{n}", count))
+    each = "\t.type f{n}, @function\nf{n}:\n\ttail f{m}\n\t.size f{n}, .-f{n}"
+    return assembly(repeat(each, count))
 
 
 def nested_expression(depth: int) -> Run:
@@ -39,6 +45,8 @@ def nested_expression(depth: int) -> Run:
 
 ROWS: dict[str, Rows] = {
     "RISC-V": {
+        "Nesting of `.option push`, and of `.pushsection`": Limit(pushes, "left alone", status=0,
+                                                                  far=100000),
         "Functions, blocks, loops and expressions": NoLimit(30000, [
             long_block, chain_of_jumps, nested_loops, loop_with_two_entries, many_functions,
             nested_expression]),

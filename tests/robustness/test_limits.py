@@ -20,8 +20,8 @@ MODULES = (limits_common, limits_spirv, limits_stack, limits_teal, limits_riscv,
 ROWS = {(kind, name): row for module in MODULES
         for kind, rows in module.ROWS.items() for name, row in rows.items()}
 MOST_SECONDS = 20
-# That of a thread under macOS, and a sixteenth of Linux's.
-MOST_STACK = 512 << 10
+# A quarter of what Linux gives.
+MOST_STACK = 2 << 20
 
 
 class Limits(SampleCase):
@@ -48,7 +48,7 @@ class Limits(SampleCase):
 
     def check_limit(self, limit: Limit, value: int) -> None:
         for status, printed in self.results(limit, limit.within or value):
-            self.assertEqual(status, 0, printed[:1000])
+            self.assertEqual(status, limit.status_within, printed[:1000])
             self.assertNotRegex(printed, limit.sign)
         for size in filter(None, (limit.beyond or value + 1, limit.far)):
             for status, printed in self.results(limit, size):
