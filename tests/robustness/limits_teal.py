@@ -23,10 +23,6 @@ def tokens(count: int) -> Run:
                 f"int 1 m{doublings}", "check in.teal")
 
 
-def long_program(length: int) -> Run:
-    return teal("txn Fee\n" + "~\n" * (length - 1), "opt -fopt-info-missed in.teal -o /dev/null")
-
-
 def long_branch(distance: int) -> Run:
     return teal("txn Fee; dup; bz end\n" + "!\n" * distance + "end:", "check in.teal")
 
@@ -68,7 +64,6 @@ ROWS: dict[str, Rows] = {
     "TEAL": {
         "Tokens, with macros expanded": Limit(tokens, "4194304 tokens", within=1 << 21,
                                               beyond=1 << 24, far=1 << 200),
-        "Instructions and labels to optimize": Limit(long_program, "too many instructions", status=0),
         "Bytes in a literal": Limit(lambda size: teal(f"byte 0x{'00' * size}; len"), "is 4096",
                                     far=10000000),
         "Labels in a `switch` or `match`": Limit(

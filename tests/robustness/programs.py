@@ -34,6 +34,7 @@ WRITERS = [
     *MAIN_WRITERS,
     Writer("opt shader.spv -o /dev/null --depfile {}", ".d"),
     Writer("opt shader.spv -o /dev/null --report {}", ".html"),
+    Writer("opt counter.teal -o /dev/null --source-map {}", ".json"),
 ]
 
 

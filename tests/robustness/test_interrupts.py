@@ -126,6 +126,16 @@ class Interrupts(SampleCase):
                 self.assertTrue(select.select([pipe], [], [], HANG_SECONDS)[0])
             self.assertEqual((self.files("tmp"), self.read("program")), ([], b"old"))
 
+    def test_cc_removes_its_folder(self) -> None:
+        """This compiler writes nothing of use, and is still at work when the signal comes."""
+        self.write("riscv64-gcc", "#!/bin/sh\ntouch out/started\nexec sleep 200\n")
+        (self.folder / "riscv64-gcc").chmod(0o755)
+        command = [str(PINHOLE), "cc", "./riscv64-gcc", "-S", self.write("a.c", ""), "-oout/a.s"]
+        for number in SIGNALS:
+            self.assertEqual(self.interrupted(command, number), -number)
+            self.assertEqual(self.files("tmp") + self.files("out"), ["started"])
+            (self.folder / "out/started").unlink()
+
     def test_an_executable_is_one_from_the_start(self) -> None:
         tool("clang")
         command = [str(PINHOLE), "compile", "countdown.ws", "-o", self.write("out/program", "old")]
