@@ -58,7 +58,8 @@ def main() -> None:
     half = len(expressions) // 2
     results = (rewritten(expressions[:half]) +
                rewritten(expressions[half:], P4C_FORMS, "-fcast-to-slice"))
-    changed = [pair for pair in zip(expressions, results) if tokens_of(pair[0]) != tokens_of(pair[1])]
+    changed = [pair for pair in zip(expressions, results)
+               if tokens_of(pair[0]) != tokens_of(pair[1])]
     answers = verdicts(changed)
     undecided = answers.count("unknown")
     print(f"{len(expressions)} expressions, {len(changed)} changed, "

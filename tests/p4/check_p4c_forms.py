@@ -69,10 +69,11 @@ def sites_at(reader: Reader) -> list[Site]:
         reader.take("(")
         trees = reader.items(")")
         # p4c swaps the branches of `if (!p)` even where there is no else.
-        return [(kind, tree[1] if kind == "if" and tree[0] == "prefix!" else tree) for tree in trees]
+        return [(kind, tree[1] if kind == "if" and tree[0] == "prefix!" else tree)
+                for tree in trees]
     if reader.accept("return") and reader.peek() != ";":
         return [("return", reader.expression())]
-    if reader.peek(1) == "{" and ")" in reader.tokens[reader.at - 2:reader.at - 1]:
+    if reader.peek() == "=" and reader.peek(1) == "{" and reader.tokens[reader.at - 2] == ")":
         return []  # the methods of an instance
     if reader.accept("="):
         return [("=", reader.expression())]
@@ -105,8 +106,8 @@ def sites_in(tokens: list[str], type_names: set[str]) -> list[Site]:
 
 
 def sites_of(path: Path, *flags: str) -> dict[str, list[Site]]:
-    tokens = without_annotations(tokens_of(
-        re.sub(r"@pragma.*", "", run("opt", "-I", SHARED / "p4include", "--flatten", *flags, path))))
+    text = run("opt", "-I", SHARED / "p4include", "--flatten", *flags, path)
+    tokens = without_annotations(tokens_of(re.sub(r"@pragma.*", "", text)))
     type_names = type_names_in(" ".join(tokens))
     return {name: sites_in(own, type_names) for name, own in declarations(tokens)}
 
@@ -136,7 +137,8 @@ def compare(sample: Path, tally: Counter[str]) -> Iterator[str]:
                 yield f"{sample.name}: '{name}' does not pair up"
             continue
         for mine, other in ((own[n][1], theirs[n][1]) for n in changed):
-            verdict = "same" if mine == other else "simpler" if size(mine) < size(other) else "other"
+            verdict = ("same" if mine == other else
+                       "simpler" if size(mine) < size(other) else "other")
             tally[verdict] += 1
             if verdict != "same":
                 yield f"{sample.name}: {verdict}: {text_of(mine)}  p4c: {text_of(other)}"

@@ -41,7 +41,7 @@ class Generator:
     def literal(self, type_: Type) -> str:
         if type_ == BOOL:
             return self.random.choice(["true", "false"])
-        digits = self.random.choice([str, hex])(self.number(type_[1]))
+        digits = format(self.number(type_[1]), self.random.choice(["d", "#x"]))
         return f"{type_[1]}{'w' if type_[0] == 'u' else 's'}{digits}"
 
     def unsized(self, width: int) -> str:

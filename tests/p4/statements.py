@@ -31,7 +31,8 @@ class Generator:
         if self.random.random() < 0.25:
             items.insert(self.random.randint(0, len(items)),
                          f"bit<8> v = v + {self.random.randrange(4)};")
-        return "{" + "".join(self.space(depth + 1) + item for item in items) + self.space(depth) + "}"
+        inside = "".join(self.space(depth + 1) + item for item in items)
+        return "{" + inside + self.space(depth) + "}"
 
     def switch(self, depth: int) -> str:
         labels = self.random.sample(["0", "1", "1 + 1", "3"], self.random.randint(0, 3))
@@ -43,10 +44,12 @@ class Generator:
     def statement(self, depth: int) -> str:
         kinds = ["mark", "mark", "assign", "empty"]
         if depth < 6:
-            kinds += ["if", "if", "else", "else", "block", "block"] + ["switch"] * (not self.is_parser)
+            kinds += ["if", "if", "else", "else", "block", "block"]
+            kinds += [] if self.is_parser else ["switch"]
         kind = self.random.choice(kinds)
         if kind in ("if", "else"):
-            text = f"if ({self.random.choice(CONDITIONS)}){self.space(depth)}{self.statement(depth + 1)}"
+            text = f"if ({self.random.choice(CONDITIONS)}){self.space(depth)}"
+            text += self.statement(depth + 1)
             if kind == "else":
                 text += f"{self.space(depth)}else{self.space(depth)}{self.statement(depth + 1)}"
             return text
@@ -58,16 +61,18 @@ class Generator:
     def transition(self) -> str:
         keys = self.random.choice(["n, n", "2w1, n", "2w1 + 1, 2w3", "n & 0, 2w1"])
         parts = ["0", "1", "2", "_", "1 .. 2", "1 .. 1", "2 &&& 2", "3 &&& 3"]
-        cases = "".join(f"{self.space(3)}({self.random.choice(parts)}, {self.random.choice(parts)}):"
-                        f" {self.random.choice(['accept', 'reject', 'last'])};" for _ in range(3))
-        return self.random.choice(["", "transition last;", f"transition select({keys}) {{{cases} }}"])
+        pick = self.random.choice
+        cases = "".join(f"{self.space(3)}({pick(parts)}, {pick(parts)}): "
+                        f"{pick(['accept', 'reject', 'last'])};" for _ in range(3))
+        return pick(["", "transition last;", f"transition select({keys}) {{{cases} }}"])
 
     def program(self, name: str) -> str:
         body = "".join(self.space(2) + self.statement(2) for _ in range(3))
+        head = f"{name}{PARAMETERS} {{\n    bit<8> v = 1;\n"
         if not self.is_parser:
-            return f"control {name}{PARAMETERS} {{\n    bit<8> v = 1;\n    apply {{{body}\n    }}\n}}\n"
-        return (f"parser {name}{PARAMETERS} {{\n    bit<8> v = 1;\n    state start {{{body}\n        "
-                f"{self.transition()}\n    }}\n    state last {{ mark(v); transition accept; }}\n}}\n")
+            return f"control {head}    apply {{{body}\n    }}\n}}\n"
+        return (f"parser {head}    state start {{{body}\n        {self.transition()}\n    }}\n"
+                "    state last { mark(v); transition accept; }\n}\n")
 
 
 class Parser(Reader):
@@ -77,7 +82,7 @@ class Parser(Reader):
 
     def cases(self) -> list[Tree]:
         self.take("{")
-        found = []
+        found: list[Tree] = []
         while not self.accept("}"):
             label = self.expression()
             self.take(":")

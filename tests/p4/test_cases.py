@@ -26,7 +26,8 @@ class Cases(Case):
                 output = self.printed("opt", str(path), *flags)
                 self.assertEqual([re.sub(r" +// =>", " // =>", line)
                                   for line in output.strip().splitlines()], expected)
-                self.assertEqual(self.printed("opt", self.write("again.p4", output), *flags), output)
+                again = self.printed("opt", self.write("again.p4", output), *flags)
+                self.assertEqual(again, output)
 
     def test_errors(self) -> None:
         for path in sorted((HERE / "errors").glob("*.p4")):
@@ -37,7 +38,8 @@ class Cases(Case):
                 expected = [(str(number), line.partition("// error: ")[2])
                             for number, line in enumerate(path.read_text().splitlines(), 1)
                             if "// error: " in line]
-                self.assertEqual([line for line, _ in found], [line for line, _ in expected], messages)
+                self.assertEqual([line for line, _ in found], [line for line, _ in expected],
+                                 messages)
                 for (line, message), (_, wanted) in zip(found, expected):
                     self.assertIn(wanted, message, f"line {line}")
 

@@ -37,7 +37,8 @@ LIMITS: list[tuple[Maker, int, int, str]] = [
     (lambda n: f"typedef bit[{n}] t;", (1 << 31) - 1, 1 << 31, "from 0 to 2147483647"),
     (lambda n: repeat("extern void f(bit p{n});", n), 100, 101, "more than 100 overloads"),
     (lambda n: f"extern void f({repeat('bit p{n}, ', n - 1)}bit q);", 1000, 1001, "parameters"),
-    (lambda n: "#define M0 ;\n" + repeat("#define M{m} M{n} M{n}\n", n) + f"M{n}", 12, 60, "expand"),
+    (lambda n: "#define M0 ;\n" + repeat("#define M{m} M{n} M{n}\n", n) + f"M{n}",
+     12, 60, "expand"),
     (lambda n: "#define C(a) D(a)\n#define D(a) a##a\nconst bit " + f"{'C(' * n}x{')' * n} = 0;",
      10, 60, "expand"),
     (lambda n: f"#define I(a) a\n{'I(' * n};{')' * n}", 200, 201, "nested more than 200"),
@@ -54,7 +55,8 @@ class Limits(Case):
         for make, within, beyond, message in LIMITS:
             with self.subTest(make(2)):
                 self.pinhole("opt", self.write("in.p4", make(within)))
-                self.assertIn(message, self.messages("opt", self.write("in.p4", make(beyond)), status=1))
+                self.write("in.p4", make(beyond))
+                self.assertIn(message, self.messages("opt", "in.p4", status=1))
 
     def test_files_that_include_each_other(self) -> None:
         self.write("a.p4", '#include "b.p4"\n')
@@ -76,7 +78,8 @@ class Limits(Case):
         text = ("const int c0 = 0;\n#define M0 1\n" +
                 repeat("const int c{m} = c{n} + 1;\n#define M{m} M{n}\n", count) +
                 f"typedef bit<(c{count} + M{count})> t;")
-        self.assertIn(f"bit<{count + 1}> t;", self.printed("opt", "--flatten", self.write("in.p4", text)))
+        self.write("in.p4", text)
+        self.assertIn(f"bit<{count + 1}> t;", self.printed("opt", "--flatten", "in.p4"))
 
 
 if __name__ == "__main__":

@@ -44,8 +44,8 @@ class Layout(Case):
             """))
 
     def test_an_else_keeps_its_if(self) -> None:
-        self.becomes(control("if (b) if (x == 1) x = 2; else if (false) x = 3; else ; else x = 4;\n"),
-                     control("if (b) {\n    if (x == 1) x = 2;\n} else x = 4;\n"))
+        self.becomes(control("if (b) if (x == 1) x = 2; else if (false) x = 3; else; else x = 4;"
+                             "\n"), control("if (b) {\n    if (x == 1) x = 2;\n} else x = 4;\n"))
 
     def test_a_branch_that_is_only_a_comment_stays(self) -> None:
         text = control("if (b) { x = 1; } else { /* nothing to do */ }\n")
@@ -60,7 +60,8 @@ class Layout(Case):
                      control("x = (x  +  1) *\n    /* by */ x;\nx = x // why\n;\n"))
 
     def test_tokens_do_not_run_together(self) -> None:
-        self.becomes("bit<8> f(in bit<8> x) { return(x|0); }", "bit<8> f(in bit<8> x) { return x; }")
+        self.becomes("bit<8> f(in bit<8> x) { return(x|0); }",
+                     "bit<8> f(in bit<8> x) { return x; }")
 
     def test_an_if_in_a_parser_becomes_states(self) -> None:
         self.becomes(textwrap.dedent("""
@@ -130,8 +131,10 @@ class Includes(Case):
         self.write("lib/b.p4", "#ifndef B\n#define B\ntypedef bit<8> byte_t;\n#endif\n")
         text = '#include <a.p4>\n#include <a.p4>\nbyte_t f(in byte_t x) { return x + 0 + a; }\n'
         self.write("in.p4", text)
-        self.assertEqual(self.printed("opt", "-Ilib", "-D", "W=8", "in.p4"), text.replace(" + 0", ""))
-        self.assertEqual(self.printed("opt", "-I", "lib", "-DW=8", "--flatten", "in.p4").split("\n"),
+        self.assertEqual(self.printed("opt", "-Ilib", "-D", "W=8", "in.p4"),
+                         text.replace(" + 0", ""))
+        flat = self.printed("opt", "-I", "lib", "-DW=8", "--flatten", "in.p4")
+        self.assertEqual(flat.split("\n"),
                          ["typedef bit<8> byte_t;", "const bit<8> a = 2;",
                           "byte_t f(in byte_t x) { return x + 8w2; }", ""])
         self.assertIn("lib/a.p4:3:11: error: 'W' is not declared",
