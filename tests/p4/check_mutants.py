@@ -15,7 +15,8 @@ from running import P4C_FORMS, SHARED, attempt, finish, sample_paths
 
 LARGEST_SEED = 6000
 PRELUDE = "#define SAME(x) x\n#define NOTHING\n"
-AROUND_NUMBERS = ["({} + 0)", "({0} - {0} + {0})", "(true ? {0} : {0})", "{} * 1", "+{}", "-{}", "0"]
+AROUND_NUMBERS = ["({} + 0)", "({0} - {0} + {0})", "(true ? {0} : {0})", "{} * 1", "+{}", "-{}",
+                  "0"]
 AROUND_VALUES = ["({} + 0)", "({0} - {0})", "{} | 0", "!!{}", "({} && true)", "{} == true",
                  "(false ? {0} : {0})", "{}[0:0]", "{{{}}}[0]", "{} << 1 >> 1", "{} |+| 0"]
 AROUND_ANY = ["SAME({})", "NOTHING {}", "/* a */ {}", "{} // b\n", "\n#if 1\n{}\n#endif\n"]
@@ -34,7 +35,8 @@ def mutant(text: str, generator: random.Random) -> str:
                      AROUND_STATEMENTS if old == ";" else
                      AROUND_ANY if generator.random() < 0.4 else ["", other, "{} " + other])
         if not old.startswith("/"):
-            return text[:match.start()] + generator.choice(templates).format(old) + text[match.end():]
+            new = generator.choice(templates).format(old)
+            return text[:match.start()] + new + text[match.end():]
     return text
 
 

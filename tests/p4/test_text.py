@@ -140,6 +140,11 @@ class Includes(Case):
         self.assertIn("lib/a.p4:3:11: error: 'W' is not declared",
                       self.messages("check", "-Ilib", "-DW=8", "-UW", "in.p4", status=1))
 
+    def test_a_macro_takes_no_arguments_from_another_file(self) -> None:
+        self.write("rest.p4", '("a");')
+        self.write("in.p4", '#define F(a) a\nconst string s = F\n#include "rest.p4"\n')
+        self.assertIn("'F' is not declared", self.messages("opt", "in.p4", status=1))
+
     def test_an_installed_p4c_is_found(self) -> None:
         self.write("in.p4", "#include <made_up_model.p4>\nconst model_t m = 1;\n")
         self.assertIn("pass -I", self.messages("check", "in.p4", status=1))

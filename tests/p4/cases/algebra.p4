@@ -43,6 +43,9 @@ control c(inout bit<8> x, inout bit<8> y, inout int<8> s, inout bit<2> depth, in
         s = (int<8>)x + 0;                    // => s = (int<8>)x;
         b = !(x > y);                         // => b = x <= y;
         b = !(s <= 3);                        // => b = s > 3;
+        b = !(stack[0] == stack[1]);          // => b = stack[0] != stack[1];
+        b = stack == stack;                   // => b = true;
+        x = y - -(x);                         // => x = y + x;
         b = x >= 0;                           // => b = true;
         b = s >= 0;                           // stays
         b = b == false;                       // => b = !b;

@@ -12,6 +12,7 @@ control c(inout bit<8> x, inout bit<8> y, inout bit<4> n, inout bit<2> depth, in
         n = x[2 +: 4];                        // => n = x[5:2];
         n = (x ++ y)[9:6];                    // => n = x[1:0] ++ y[7:6];
         n = (bit<4>)x;                        // => n = x[3:0];
+        x = (!b ? stack[0] : stack[1]).f;     // => x = (b ? stack[1] : stack[0]).f;
         if (!b) { x = 1; } else { x = 2; }    // => if (b) { x = 2; } else { x = 1; }
         switch (x) { 0: { y = 1; } 1: }       // => switch (x) { 0: { y = 1; } 1: { } }
     }

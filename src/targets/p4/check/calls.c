@@ -13,11 +13,13 @@ static bool start_inference(p4_checker *checker, p4_call *call, const p4_binding
                   p4_length(variables) == 1 ? "" : "s", written->count);
         return false;
     }
-    const p4_type **given =
-        written ? PH_RAW_ARRAY(&checker->program->arena, const p4_type *, written->count) : NULL;
-    for (uint32_t i = 0; i < p4_length(written); i++)
-        if (p4_is_bad(given[i] = p4_resolve_type(checker, written->items[i])))
-            return false;
+    const p4_type **given = NULL;
+    if (written) {
+        given = PH_RAW_ARRAY(&checker->program->arena, const p4_type *, written->count);
+        for (uint32_t i = 0; i < written->count; i++)
+            if (p4_is_bad(given[i] = p4_resolve_type(checker, written->items[i])))
+                return false;
+    }
     call->inference = p4_start_inference(checker, variables, given, outer);
     return true;
 }

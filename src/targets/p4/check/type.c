@@ -1,5 +1,6 @@
 #include "targets/p4/check/type.h"
 
+#include <assert.h>
 #include <stdio.h>
 
 static uint64_t add_sizes(uint64_t a, uint64_t b)
@@ -110,6 +111,8 @@ static void complete(p4_program *program, p4_type *type, const p4_node *place)
     if (p4_has_fields(type))
         add_fields(program, type, place);
     add_arguments(type);
+    if (!place)
+        return;
     if (type->depth > P4_MOST_TYPE_NESTING)
         ph_fail(program->context, p4_position(program, place),
                 "this type is nested more than %d deep", P4_MOST_TYPE_NESTING);
@@ -178,6 +181,7 @@ const p4_type *p4_substitute(p4_program *program, const p4_type *type, const p4_
         uint32_t index = p4_parameter_index(bindings->parameters, type->declaration);
         if (index == UINT32_MAX)
             return p4_substitute(program, type, bindings->outer, place);
+        assert(bindings->types);
         return bindings->types[index] ? bindings->types[index] : type;
     }
     count_parts(program, 1, place);

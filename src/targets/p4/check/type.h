@@ -82,7 +82,8 @@ struct p4_type {
     bool is_validated;
 };
 
-/* The interned type that has the model's first seven members. A limit fails at `place`. */
+/* The interned type that has the model's first seven members. A limit fails at `place`, which is
+ * null only for a type with no parts. */
 const p4_type *p4_intern_type(p4_program *program, p4_type model, const p4_node *place);
 const p4_type *p4_simple_type(p4_program *program, p4_type_kind kind);
 const p4_type *p4_bits_type(p4_program *program, uint32_t width, bool is_signed);

@@ -81,7 +81,9 @@ const p4_type *p4_validate_type(p4_checker *checker, const p4_type *type, const 
         is_valid = validate_part(checker, type, type->element, place);
     for (uint32_t i = 0; is_valid && type->kind == P4_TYPE_TUPLE && i < type->count; i++)
         is_valid = validate_part(checker, type, type->arguments[i], place);
-    for (uint32_t i = 0; is_valid && type->fields && i < type->declaration->members->count; i++)
+    uint32_t field_count =
+        type->fields && type->declaration ? type->declaration->members->count : 0;
+    for (uint32_t i = 0; is_valid && i < field_count; i++)
         is_valid = validate_part(checker, type, type->fields[i], place);
     ((p4_type *)type)->is_validated = is_valid;
     return is_valid ? type : checker->bad_type;

@@ -3,6 +3,8 @@
 
 #include "base/text.h"
 
+#include <assert.h>
+
 typedef struct {
     p4_tokens written, expanded;
     bool is_expanded;
@@ -69,8 +71,10 @@ static bool take_left_paren(p4_preprocessor *preprocessor)
         return is_there;
     }
     ph_position last_end = preprocessor->last_end;
+    uint32_t segment = preprocessor->segment;
     p4_token token = p4_next_file_token(preprocessor);
-    if (token.kind == P4_LEFT_PAREN)
+    /* As in GCC, a call does not start on the other side of a directive. */
+    if (token.kind == P4_LEFT_PAREN && token.segment == segment)
         return true;
     preprocessor->lookahead = token;
     preprocessor->has_lookahead = true;
@@ -169,10 +173,17 @@ static void paste_at(call *current, uint32_t index)
     PH_RELEASE(program->context, text);
 }
 
+/* For the parameter that the body names at `at`. */
+static argument *argument_at(const call *current, uint32_t at)
+{
+    assert(current->arguments.items);
+    return &current->arguments.items[current->macro->parameter_at[at] - 1];
+}
+
 static void give_argument(call *current, uint32_t at)
 {
     const p4_macro *macro = current->macro;
-    argument *given = &current->arguments.items[macro->parameter_at[at] - 1];
+    argument *given = argument_at(current, at);
     bool is_pasted = (at > 0 && macro->body[at - 1].kind == P4_PASTE) ||
                      (at + 1 < macro->length && macro->body[at + 1].kind == P4_PASTE);
     if (!is_pasted && !given->is_expanded) {
@@ -192,7 +203,7 @@ static uint32_t give_operand(call *current, uint32_t at)
     if (macro->parameter_at[at]) {
         give_argument(current, at);
     } else if (token.kind == P4_HASH && at + 1 < macro->length && macro->parameter_at[at + 1]) {
-        const argument *given = &current->arguments.items[macro->parameter_at[++at] - 1];
+        const argument *given = argument_at(current, ++at);
         p4_token quoted = quote(current, &given->written);
         give(current, &quoted, 1, token.flags);
     } else {

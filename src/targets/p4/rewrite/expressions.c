@@ -22,9 +22,10 @@ static const step before_rules[] = {
 };
 
 static const step forms[] = {
-    {P4_PASS_SUB_CONST_TO_ADD, p4_sub_const_to_add}, {P4_PASS_CONST_TO_RIGHT, p4_const_to_right},
-    {P4_PASS_HOIST_COMPLEMENT, p4_hoist_complement}, {P4_PASS_SLICE_BOUNDS, p4_slice_bounds},
-    {P4_PASS_SPLIT_SLICES, p4_split_slices},         {P4_PASS_CAST_TO_SLICE, p4_cast_to_slice},
+    {P4_PASS_SWAP_NEGATED_IF, p4_swap_negated_if}, {P4_PASS_SUB_CONST_TO_ADD, p4_sub_const_to_add},
+    {P4_PASS_CONST_TO_RIGHT, p4_const_to_right},   {P4_PASS_HOIST_COMPLEMENT, p4_hoist_complement},
+    {P4_PASS_SLICE_BOUNDS, p4_slice_bounds},       {P4_PASS_SPLIT_SLICES, p4_split_slices},
+    {P4_PASS_CAST_TO_SLICE, p4_cast_to_slice},
 };
 
 bool p4_fits_place(const p4_node *node, const p4_node *replacement, p4_place place)
@@ -109,6 +110,11 @@ static bool needs_no_parens(const p4_node *node)
            node->kind != P4_NODE_CONDITIONAL;
 }
 
+p4_node *p4_without_idle_parens(p4_node *node)
+{
+    return needs_no_parens(p4_opened(node)) ? p4_opened(node) : node;
+}
+
 static p4_node *simplified(p4_rewriter *rewriter, p4_node *node, p4_place place)
 {
     while (!(node->flags & (P4_IS_SIMPLIFIED | P4_IS_OFF_LIMITS))) {
@@ -136,8 +142,8 @@ void p4_rewrite_part(p4_rewriter *rewriter, p4_node *parent, p4_node **slot, p4_
     p4_node *node = simplified(rewriter, *slot, place);
     /* An operand that takes the place of its operator keeps its parentheses among operators. */
     bool is_among_operators = parent->kind >= P4_NODE_UNARY && parent->kind <= P4_NODE_CAST;
-    if (node != *slot && (!is_among_operators || needs_no_parens(p4_opened(node))))
-        node = p4_opened(node);
+    if (node != *slot)
+        node = is_among_operators ? p4_without_idle_parens(node) : p4_opened(node);
     if (node != *slot && is_measure(parent, slot) && p4_literal_value(rewriter, node))
         node = p4_new_int(rewriter, node, p4_clamped(node->constant));
     p4_set_child(rewriter->program, parent, slot, node);

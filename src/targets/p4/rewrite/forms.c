@@ -43,6 +43,22 @@ p4_node *p4_hoist_complement(p4_rewriter *rewriter, p4_node *node)
                                       right ? right : node->right));
 }
 
+/* For the `?:` that the shared rules do not see, because its arms have effects or are aggregates.
+ */
+p4_node *p4_swap_negated_if(p4_rewriter *rewriter, p4_node *node)
+{
+    const p4_node *negation =
+        node->kind == P4_NODE_CONDITIONAL ? p4_opened_as(node->condition, P4_NODE_UNARY) : NULL;
+    if (!negation)
+        return NULL;
+    p4_node *swapped = p4_new_node(rewriter, node, P4_NODE_CONDITIONAL, node->type);
+    swapped->condition = negation->operand;
+    swapped->then = node->otherwise;
+    swapped->otherwise = node->then;
+    p4_summarize(rewriter, swapped);
+    return swapped;
+}
+
 p4_node *p4_sized_literals(p4_rewriter *rewriter, p4_node *node)
 {
     /* Otherwise the width might be that of one configuration. */

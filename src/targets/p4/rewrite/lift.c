@@ -14,16 +14,18 @@ static bool has_integer_type(const p4_node *node)
     return type->kind == P4_TYPE_BITS && type->size && type->size <= PH_MOST_INTEGER_BITS;
 }
 
-/* Rules can only compare and choose these, so any integer type will do for them. */
+/* Rules can only compare these, so any integer type will do for them. */
 static bool is_symbolic(const p4_node *node)
 {
-    return node->type->kind == P4_TYPE_ENUM || node->type->kind == P4_TYPE_ERROR ||
-           node->type->kind == P4_TYPE_NEW;
+    return node->type->kind > P4_TYPE_BITS;
 }
 
+/* Equal aggregates may still differ, as in a stack's next index, so they are not chosen among. */
 static bool is_scalar(const p4_node *node)
 {
-    return has_integer_type(node) || node->type->kind == P4_TYPE_BOOL || is_symbolic(node);
+    p4_type_kind kind = node->type->kind;
+    return has_integer_type(node) || kind == P4_TYPE_BOOL || kind == P4_TYPE_ENUM ||
+           kind == P4_TYPE_ERROR || kind == P4_TYPE_NEW;
 }
 
 static bool is_liftable_binary(const p4_rewriter *rewriter, const p4_node *node)
@@ -42,7 +44,9 @@ static bool is_liftable_binary(const p4_rewriter *rewriter, const p4_node *node)
         /* The rules take a division by zero never to happen. */
         constant = p4_literal_value(rewriter, node->left);
         return p4_literal_value(rewriter, node->right) || (constant && p4_is_zero(constant));
-    default: return is_scalar(node->left) && node->left->type == node->right->type;
+    default:
+        return (is_scalar(node->left) || is_symbolic(node->left)) &&
+               node->left->type == node->right->type;
     }
 }
 

@@ -135,7 +135,7 @@ static p4_node *reuse(lowering *state, const p4_lifted *part)
                            (state->optional_depth && part->effects_after != part->effects_before);
         state->effects = part->effects_after;
     }
-    return part->node;
+    return p4_without_idle_parens(part->node);
 }
 
 /* Whether the user wrote the widths of the literals. */

@@ -127,6 +127,8 @@ bool p4_is_twin(const p4_rewriter *rewriter, const p4_node *a, const p4_node *b)
 void p4_rewrite_part(p4_rewriter *rewriter, p4_node *parent, p4_node **slot, p4_place place);
 /* Rewrites its parts, but not the expression itself. */
 void p4_rewrite_parts(p4_rewriter *rewriter, p4_node *node, p4_place place);
+/* Without parentheses that neither the grammar nor a reader would miss. */
+p4_node *p4_without_idle_parens(p4_node *node);
 /* Whether the place can take the replacement. */
 bool p4_fits_place(const p4_node *node, const p4_node *replacement, p4_place place);
 
@@ -137,7 +139,7 @@ p4_expression_rewrite p4_constant_folding, p4_inline_constants, p4_useless_casts
 p4_expression_rewrite p4_slice_whole, p4_slice_slice, p4_slice_cast, p4_slice_shift,
     p4_slice_concat, p4_slice_bounds, p4_split_slices, p4_cast_to_slice;
 p4_expression_rewrite p4_sub_const_to_add, p4_const_to_right, p4_hoist_complement,
-    p4_sized_literals;
+    p4_sized_literals, p4_swap_negated_if;
 
 /* The bits of a slice whose bounds are literals. */
 bool p4_slice_range(const p4_rewriter *rewriter, const p4_node *slice, uint32_t *high,
