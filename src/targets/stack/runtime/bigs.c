@@ -8,6 +8,7 @@ enum {
     LEAST_SIZE_CLASS = 2,
     /* Garbage of this size is still in the cache when it is used again. */
     LEAST_ALLOWANCE = 128 << 10,
+    MOST_EXTRA_ALLOWANCE = 512 << 10,
     /* What malloc() adds to a number's two blocks. */
     ALLOCATOR_OVERHEAD = 32,
     /* GMP's working memory, as a multiple of the result. */
@@ -121,7 +122,10 @@ void sm_collect(sm_machine *machine, sm_value a, sm_value b)
     mark(machine->stack.bottom, sm_depth(&machine->stack));
     uint64_t roots = sm_depth(&machine->stack) + sm_visit_big_cells(&machine->heap, mark);
     /* Waiting in proportion to this collection's work keeps the total linear. */
-    uint64_t work = sweep(&machine->bigs) / 2 + roots * sizeof(sm_value);
+    uint64_t scanned = roots * sizeof(sm_value);
+    uint64_t work = sweep(&machine->bigs) / 2 + scanned;
+    /* While the garbage fits the cache, waiting longer costs nothing. */
+    work += scanned < MOST_EXTRA_ALLOWANCE / 4 ? 4 * scanned : MOST_EXTRA_ALLOWANCE;
     machine->bigs.allowance = (int64_t)(work + LEAST_ALLOWANCE);
 }
 
