@@ -168,8 +168,9 @@ const p4_type *p4_bits_type(p4_program *program, uint32_t width, bool is_signed)
 uint32_t p4_parameter_index(const p4_node *parameters, const p4_node *parameter)
 {
     uint32_t index = parameter->ordinal;
-    return index < p4_length(parameters) && parameters->items[index] == parameter ? index
-                                                                                  : UINT32_MAX;
+    bool is_there =
+        parameters && index < parameters->count && parameters->items[index] == parameter;
+    return is_there ? index : UINT32_MAX;
 }
 
 const p4_type *p4_substitute(p4_program *program, const p4_type *type, const p4_bindings *bindings,
