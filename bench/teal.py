@@ -81,7 +81,7 @@ def measure_sets(bench: Bench, shared: Path) -> None:
         rows.append(row(title, names, sum(sizes[name] for name in names)))
     twins = {name: twin for name in sizes
              if (twin := name.replace("/out_unoptimized/", "/out_O2/")) != name and twin in sizes}
-    rows.append(row("  against its out_O2", list(twins), sum(map(sizes.__getitem__, twins.values()))))
+    rows.append(row("  against its out_O2", list(twins), sum(sizes[twins[name]] for name in twins)))
     print_table("Bytes in all", ["Set", "Programs", "Before", *LEVELS], rows)
 
 
@@ -98,7 +98,8 @@ def measure_contracts(bench: Bench, contracts: Iterable[Path]) -> None:
         floor = milliseconds(source, "-O0")
         for level in LEVELS:
             time = milliseconds(source, level)
-            rows.append([source.name, level, f"{before:,}", change(before, bench.size(bench.output)),
+            after = bench.size(bench.output)
+            rows.append([source.name, level, f"{before:,}", change(before, after),
                          bench.dearest_costs(source), f"{time:.1f}", f"{time / floor:.1f}"])
     print_table("Contracts", ["File", "Level", "Bytes", "After", "Cost", "CPU ms", "x -O0"], rows,
                 text_columns=2)

@@ -78,8 +78,7 @@ def fault_of(case: Case, file_check: str, folder: Path) -> str | None:
 
 
 def main() -> None:
-    names = ["FileCheck", *(f"FileCheck-{version}" for version in range(20, 13, -1))]
-    file_check = next(filter(None, map(shutil.which, names)), None)
+    file_check = shutil.which("FileCheck") or shutil.which("FileCheck-14")
     if not file_check:
         print("skipped: FileCheck is missing")
         sys.exit(SKIPPED)

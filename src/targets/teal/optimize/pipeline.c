@@ -77,7 +77,8 @@ static bool clean_branches(pipeline *p)
 static bool improve_values(pipeline *p)
 {
     bool changed = simplify(p);
-    /* It comes last, since a value that waits on the stack is in the way of the other passes. */
+    /* Not in the first rounds, since a value that waits on the stack is in the way of the other
+     * passes. */
     if (p->round >= LEAST_ROUNDS - 1)
         changed |= run(p, TEAL_PASS_REUSE, teal_reuse_values);
     changed |= run_always(p, TEAL_PASS_SLOTS, teal_optimize_slots);
@@ -135,8 +136,8 @@ static void prepare(teal_graph *graph)
         teal_give_up(graph, (teal_origin){0}, "the stack may overflow");
     teal_remove_frames(graph);
     teal_find_tight_routines(graph);
-    /* Version 1 can approve only by running off its end, with nothing else on the stack. */
-    graph->main->is_tight |= !teal_has_op(graph->program, TEAL_RETURN);
+    /* Version 1 can approve only by running off its end. */
+    graph->main->is_tidy = graph->strategy.is_cautious || !teal_has_op(graph->program, TEAL_RETURN);
 }
 
 void teal_run_passes(teal_graph *graph, teal_rule_engine *rules)
@@ -144,11 +145,10 @@ void teal_run_passes(teal_graph *graph, teal_rule_engine *rules)
     pipeline p = {graph, rules, 0, false, false};
     prepare(graph);
     clean_branches(&p);
-    for (bool changed = true;; p.round++) {
-        changed = improve_values(&p) || changed;
-        if (p.round + 1 == MOST_ROUNDS || (p.round + 1 >= LEAST_ROUNDS && !changed))
-            break;
+    improve_values(&p);
+    for (bool changed = true; ++p.round < LEAST_ROUNDS || (changed && p.round < MOST_ROUNDS);) {
         changed = improve_flow(&p);
+        changed |= improve_values(&p);
     }
     clean_branches(&p);
     run(&p, TEAL_PASS_CONSTANTS, teal_shorten_constants);

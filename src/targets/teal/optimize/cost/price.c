@@ -75,7 +75,7 @@ static teal_price price_of_fused(const teal_graph *graph, const teal_step *step)
     /* Most immediates take a byte each. */
     if (!teal_is_pushed_template(step) && !((opcode->reads | opcode->writes) & TEAL_STATE_POOLS) &&
         step->op != TEAL_ARG)
-        return (teal_price){2 + (opcode->immediates[1] ? 1 + (opcode->immediates[2] != '\0') : 0),
+        return (teal_price){opcode->immediates[1] ? 1 + (int32_t)strlen(opcode->immediates) : 2,
                             cost};
     teal_instruction instruction = teal_instruction_of(step);
     return (teal_price){(int32_t)teal_size_of(&instruction, version), cost};

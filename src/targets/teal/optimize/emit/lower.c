@@ -129,6 +129,7 @@ static const teal_comment *comment_for(teal_program *program, const teal_step *s
         if (!name_of(&steps[i]))
             return first;
     ph_text names = {0};
+    PH_RESERVE(program->context, names, 1);
     for (uint32_t i = 0; i < count; i++) {
         const char *name = name_of(&steps[i]);
         ph_append(program->context, &names, "%s %s", i ? "," : "", name + strspn(name, " "));

@@ -82,7 +82,9 @@ static void skip_test(teal_graph *graph, teal_edge *edge, bool is_true)
     if (target->steps.count == 0) {
         skip_target(edge, &target->edges[is_true]);
     } else if (is_true) {
-        teal_split_block(graph, target, 1)->predecessors.count = 1;
+        teal_block *rest = teal_split_block(graph, target, 1);
+        rest->predecessors.count = 1;
+        rest->need = target->need; /* or less */
         skip_target(edge, target->edges);
     } else {
         edge->target = teal_new_block(graph, target);
@@ -105,12 +107,14 @@ static bool thread_short_circuit(teal_graph *graph, teal_block *block, bool is_t
         skip_target(edge, &target->edges[is_true]);
         return true;
     }
-    if (other->predecessors.count != 1 || !starts_with(other, TEAL_POP) ||
+    bool is_ignored = !block->routine->is_frozen && other->need == 0;
+    bool is_popped = other->predecessors.count == 1 && starts_with(other, TEAL_POP);
+    if ((!is_ignored && !is_popped) ||
         (!only_tests(target, false) && !starts_with(target, TEAL_ASSERT)) ||
         !teal_permit(graph, TEAL_PASS_THREADING, block->exit_source))
         return false;
     block->steps.count--;
-    teal_splice(graph, other, 0, 1, NULL, 0);
+    teal_splice(graph, other, 0, is_popped, NULL, 0);
     skip_test(graph, edge, is_true);
     return true;
 }

@@ -89,6 +89,8 @@ struct teal_routine {
     bool is_frozen;
     /* How high the stack may be is not known, so no change may raise it at any point. */
     bool is_tight;
+    /* It pops even what nothing would see, so that it can still run off the program's end. */
+    bool is_tidy;
 
     /* From teal_order(). */
     teal_blocks blocks; /* in reverse postorder */
@@ -105,7 +107,7 @@ struct teal_routine {
 
 /* Choices that help some programs and harm others, so the driver tries several. */
 typedef struct {
-    /* Frames go only where that is cheap on every path. */
+    /* Frames go only where that is cheap on every path, and the main routine is tidy. */
     bool is_cautious;
     bool reuses_values;
     bool carries_slots;
@@ -239,7 +241,8 @@ uint32_t teal_exit_need(const teal_block *block);
 /* Whether values that nothing needs may stay on the stack instead of being popped. */
 static inline bool teal_may_leave_values(const teal_block *block)
 {
-    return !block->can_return && !block->in_loop && !block->routine->is_tight;
+    return !block->can_return && !block->in_loop && !block->routine->is_tight &&
+           !block->routine->is_tidy;
 }
 
 static inline teal_step *teal_last_step(const teal_block *block)

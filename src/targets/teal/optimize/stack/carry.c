@@ -235,8 +235,8 @@ static bool fit_depths(web *w)
 static bool plan_pop(web *w, const segment *s, teal_edge *edge)
 {
     const teal_block *target = edge->target;
-    if (!target->can_return && !(s->block->in_loop && target->in_loop) &&
-        s->depth_out >= (int32_t)target->need)
+    if (!target->routine->is_tidy && !target->can_return &&
+        !(s->block->in_loop && target->in_loop) && s->depth_out >= (int32_t)target->need)
         return true;
     if (w->pop_count == MOST_POPPING_EDGES)
         return false;

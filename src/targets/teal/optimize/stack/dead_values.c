@@ -310,6 +310,8 @@ bool teal_remove_dead_values(teal_graph *graph)
         .arguments = PH_RAW_ARRAY(&graph->scratch, uint32_t, graph->routine_limit),
         .results = PH_RAW_ARRAY(&graph->scratch, uint32_t, graph->routine_limit),
     };
+    TEAL_RESERVE(&graph->scratch, c.stack, 1 + (size_t)TEAL_STACK_LIMIT);
+    TEAL_RESERVE(&graph->scratch, c.parents, 1 + (size_t)graph->blocks.count);
     TEAL_EACH_ROUTINE (routine, graph)
         study_signature(&c, routine);
     uint32_t first_step_cell = c.next_cell;

@@ -98,8 +98,9 @@ static ph_value *apply(expression *e, teal_op op, ph_value **in)
     default: break;
     }
     uint32_t count = teal_opcodes[op].argument_count;
-    for (uint32_t i = 0; i < count; i++)
-        in[i] = as_number(e, in[i]);
+    in[0] = as_number(e, in[0]);
+    if (count == 2)
+        in[1] = as_number(e, in[1]);
     return build(e, teal_operator_of(op), e->engine->number_type, in, count);
 }
 
@@ -118,7 +119,19 @@ static ph_value *lift_input(expression *e, const teal_cell *cell)
     return value;
 }
 
-/* Operands are lifted from the top down, as the steps that pushed them are met. */
+static ph_value *lift(expression *e, const teal_cell *cell);
+
+/* Operands are lifted from the top down, as the steps that pushed them are met. If there is only
+ * one, it is both the first and the last. */
+static ph_value *lift_operation(expression *e, teal_op op, const teal_cell *first,
+                                const teal_cell *last)
+{
+    ph_value *in[2];
+    in[1] = lift(e, last);
+    in[0] = first == last ? in[1] : lift(e, first);
+    return apply(e, op, in);
+}
+
 static ph_value *lift(expression *e, const teal_cell *cell)
 {
     const teal_rewriter *r = e->r;
@@ -134,10 +147,9 @@ static ph_value *lift(expression *e, const teal_cell *cell)
         e->is_promising = true;
         return constant(e, step->constant->number);
     }
-    ph_value *in[2] = {0};
-    for (unsigned n = teal_opcodes[step->op].argument_count; n--;)
-        in[n] = lift(e, teal_recent_operand(r, back, n));
-    ph_value *value = apply(e, step->op, in);
+    bool is_binary = teal_opcodes[step->op].argument_count == 2;
+    ph_value *value = lift_operation(e, step->op, teal_recent_operand(r, back, 0),
+                                     teal_recent_operand(r, back, is_binary));
     if (step->is_safe)
         value->flags |= PH_FAILURE_COVERED;
     return value;
@@ -309,12 +321,9 @@ bool teal_rewrite_by_rules(teal_rewriter *r, const teal_step *step)
         if (teal_facts_at(r, depth)->kind != TEAL_IS_NUMBER)
             return false;
     expression e = {.r = r, .engine = r->rules, .root = step, .block = new_block(r->rules)};
-    ph_value *in[2] = {0};
-    for (uint32_t depth = 0; depth < count; depth++)
-        in[count - 1 - depth] = lift(&e, teal_cell_at(r, depth));
+    ph_value *root = lift_operation(&e, step->op, teal_cell_at(r, count - 1), teal_cell_at(r, 0));
     if (e.input_count > MOST_INPUTS || (!e.is_promising && e.taken == 0))
         return false;
-    ph_value *root = apply(&e, step->op, in);
     root->uses = 1;
     ph_folder folder = {.function = e.engine->function,
                         .rules = r->graph->selection->rule_set,

@@ -27,10 +27,10 @@ static bool is_neutral(teal_op op, const teal_facts *facts)
 
 /* A left operand is dropped from beneath the right one, which pays if its steps go too. So does a
  * value that was left by a short-circuit test, since threading then removes the copy. */
-static bool can_drop_left(const teal_rewriter *r, const teal_cell *left, const teal_cell *right)
+static bool can_drop_left(const teal_rewriter *r, const teal_cell *left)
 {
-    return teal_has_op(r->graph->program, TEAL_SWAP) &&
-           (left->is_free || (right->end && right->start == 0));
+    bool was_on_top_at_entry = left + 1 == r->cells.items + r->block->need;
+    return teal_has_op(r->graph->program, TEAL_SWAP) && (left->is_free || was_on_top_at_entry);
 }
 
 static bool simplify_truth_once(teal_rewriter *r)
@@ -49,7 +49,7 @@ static bool simplify_truth_once(teal_rewriter *r)
     const teal_cell *left = teal_recent_operand(r, 0, 0);
     const teal_cell *right = teal_recent_operand(r, 0, 1);
     bool drops_right = is_neutral(last->op, &right->value->facts);
-    bool drops_left = is_neutral(last->op, &left->value->facts) && can_drop_left(r, left, right);
+    bool drops_left = is_neutral(last->op, &left->value->facts) && can_drop_left(r, left);
     if ((!drops_right && !drops_left) || !may_simplify(r, source))
         return false;
     teal_retract(r, 1);
@@ -102,8 +102,7 @@ static bool rewrite_logic(teal_rewriter *r, const teal_step *step)
     for (uint32_t depth = 0; depth < 2; depth++) {
         if (is_neutral(step->op, teal_facts_at(r, depth)) &&
             is_boolean(teal_facts_at(r, 1 - depth)) &&
-            (depth == 0 || can_drop_left(r, teal_cell_at(r, 1), teal_cell_at(r, 0))) &&
-            may_simplify(r, step->source)) {
+            (depth == 0 || can_drop_left(r, teal_cell_at(r, 1))) && may_simplify(r, step->source)) {
             teal_drop(r, depth, step->source);
             return true;
         }

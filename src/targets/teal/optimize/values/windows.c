@@ -130,10 +130,10 @@ static bool apply_to_block(matcher *m, teal_block *block, teal_steps *out)
     m->code.count = out->count = 0;
     m->numbers = 0;
     m->height = block->need;
-    TEAL_EACH_STEP (step, block)
-        TEAL_PUSH(scratch, m->code, translate(m->engine, step));
+    for (uint32_t at = 0; at < block->steps.count; at++)
+        TEAL_PUSH(scratch, m->code, translate(m->engine, &block->steps.items[at]));
     bool changed = false;
-    for (uint32_t at = 0; at < block->steps.count;) {
+    for (uint32_t at = 0; at < m->code.count;) {
         teal_step steps[LONGEST];
         uint32_t count = 0;
         uint32_t matched =
