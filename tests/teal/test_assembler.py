@@ -115,6 +115,12 @@ class Templates(Case):
         for spelling in ["addr TMPL_A", "base64(TMPL_B)", "TMPL_N"]:
             self.assertIn(spelling, text)
 
+    def test_templates_with_one_value_stay_pooled(self) -> None:
+        sums = "".join(f"txn Fee; int TMPL_{name}; +; int 7; +; *;" for name in "ABCDEFGHH")
+        source = program(f"txn Amount; {sums} int 0; ==", 2)
+        self.assertLessEqual(*(len(self.bytecode(text, "--template-defaults"))
+                               for text in (self.optimized(source), source)))
+
 
 class Errors(Case):
     def refuses(self, code: str, place: str, cause: str, version: int = 11) -> None:

@@ -2,6 +2,7 @@
 #include "passes/flags.h"
 #include "passes/trace.h"
 #include "targets/teal/bytes.h"
+#include "targets/teal/equal_templates.h"
 #include "targets/teal/optimize/optimize.h"
 #include "targets/teal/outline.h"
 #include "targets/teal/paths.h"
@@ -103,6 +104,7 @@ static ph_bytes optimize(ph_context *context, ph_bytes input, const ph_request *
 
     warn_of_cost(context, teal_optimize(program, request->selection));
     note_price_of_slots(program, input, request);
+    teal_allow_for_equal_templates(program, &source);
     teal_pack_slots(program);
     teal_assembly after = teal_assemble(program);
     bool has_changed = !teal_same_bytes(before.bytecode, after.bytecode);
