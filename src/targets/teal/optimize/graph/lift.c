@@ -223,6 +223,10 @@ static void add_instruction(lifter *l, teal_block *block, const teal_instruction
     uint32_t n = instruction->immediates[0];
     if (instruction->op == TEAL_BURY && n == 0)
         teal_give_up(l->graph, source_of(instruction), "bury 0 always fails");
+    /* The steps cannot show this, since some instructions leave none. */
+    if (instruction->op == TEAL_PROTO &&
+        (instruction == l->code->items || instruction[-1].op != TEAL_LABEL))
+        teal_give_up(l->graph, source_of(instruction), "proto is reached other than by a call");
     switch (instruction->op) {
     case TEAL_LABEL: block->label = block->label ? block->label : instruction; break;
     case TEAL_DUP: add_move(l, block, TEAL_DIG, 0, 1, instruction); break;
