@@ -113,7 +113,10 @@ static void merge_tails(pipeline *p)
 
 static void share_code(pipeline *p)
 {
-    merge_tails(p);
+    if (teal_has_op(p->graph->program, TEAL_B))
+        merge_tails(p);
+    if (!teal_has_op(p->graph->program, TEAL_CALLSUB))
+        return;
     unsigned round = 0;
     while (round < MOST_SHARING_ROUNDS && run(p, TEAL_PASS_OUTLINE, teal_outline))
         round++;
