@@ -201,9 +201,22 @@ void teal_absorb_target(teal_graph *graph, teal_block *block)
     copy_exit(graph, block, target);
 }
 
+static bool has_part(const char *text, const char *part, const char *between)
+{
+    size_t length = strlen(part);
+    size_t gap = strlen(between);
+    for (const char *at = text; at; at = at ? at + gap : NULL) {
+        if (strncmp(at, part, length) == 0 &&
+            (at[length] == '\0' || strncmp(at + length, between, gap) == 0))
+            return true;
+        at = strstr(at, between);
+    }
+    return false;
+}
+
 static const char *join_texts(teal_graph *graph, const char *a, const char *b, const char *between)
 {
-    if (!a || !b || strstr(a, b))
+    if (!a || !b || has_part(a, b, between))
         return a ? a : b;
     size_t size = strlen(a) + strlen(between) + strlen(b) + 1;
     char *joined = PH_RAW_ARRAY(graph->program->arena, char, size);
