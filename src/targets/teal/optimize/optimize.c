@@ -60,6 +60,35 @@ static uint64_t total_cost(const teal_code *code, unsigned version)
     return cost;
 }
 
+/* How often each constant is written out, by its index. */
+static uint32_t *count_constants(const teal_program *program, const teal_code *code)
+{
+    uint32_t *counts = PH_NEW_ARRAY(program->arena, uint32_t, program->constants.count);
+    for (uint32_t i = 0; i < code->count; i++) {
+        teal_constants constants = teal_constants_of(&code->items[i]);
+        for (uint32_t n = 0; n < constants.count; n++)
+            counts[constants.items[n]->index]++;
+    }
+    return counts;
+}
+
+/* A template may be of any size. Even in dead code, it gives a logic signature its address. */
+static const char *judge_templates(const job *j, const teal_code *code)
+{
+    const teal_program *program = j->program;
+    const uint32_t *before = count_constants(program, &j->input.code);
+    const uint32_t *after = count_constants(program, code);
+    for (uint32_t i = 0; i < program->constants.count; i++) {
+        if (!program->constants.items[i]->template_name)
+            continue;
+        if (after[i] > before[i])
+            return "a template would be copied";
+        if (before[i] && !after[i] && program->mode != TEAL_MODE_APPLICATION)
+            return "a template would be lost, and a logic signature's address depends on it";
+    }
+    return NULL;
+}
+
 /* Returns the promise that the attempt breaks, or null. */
 static const char *judge(const job *j, bool for_size, attempt *a)
 {
@@ -79,7 +108,7 @@ static const char *judge(const job *j, bool for_size, attempt *a)
         return "a path would get dearer";
     if (has_trait(&j->input.code, TEAL_TRAIT_SIG) && !has_trait(&a->code, TEAL_TRAIT_SIG))
         return "the result would be valid as an application";
-    return NULL;
+    return judge_templates(j, &assembly.code);
 }
 
 /* Returns false if it gave up. */
