@@ -67,6 +67,14 @@ class Messages(Case):
         self.assertEqual(self.messages(WASTE + "txn OnCompletion; txn Fee; <"), "")
         self.assertEqual(self.messages(WASTE + "txn Fee", "--mode=application"), "")
 
+    def test_nonce(self) -> None:
+        words = "share one address"
+        for push in ['byte "nonce"', "pushint 7"]:
+            self.assertIn(words, self.messages(f"{push}; pop; arg 0; len"))
+        code = "byte TMPL_NONCE; pop; arg 0; len; int 0; !="
+        self.assertNotIn(words, self.messages(code))
+        self.assertIn(words, self.messages(code, "-DTMPL_NONCE=0x01"))
+
     def test_added_cost(self) -> None:
         code = "".join(f"txna ApplicationArgs {n}; extract 3 9; b~; extract 1 2; btoi; sqrt; itob;"
                        "log;" for n in range(4)) + "int 1"
