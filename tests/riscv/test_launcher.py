@@ -57,6 +57,7 @@ class Launcher(Case):
         for compiler in (GCC, CLANG):
             for flags, name in ((["-MD"], "my sum.d"),
                                 (["-MMD", "-MP", "-oother/x.o"], "other/x.d"),
+                                (["-Wp,-MMD,y.dep", "-o", "y.o"], "y.dep"),
                                 (["-MD", "-MT", "goal", "-MF", "x.dep"], "x.dep")):
                 command = [*compiler, *FLAGS, *flags, "-c", "my sum.c"]
                 run(command, folder=self.folder)
@@ -64,6 +65,20 @@ class Launcher(Case):
                 (self.folder / name).unlink()
                 self.cc(*command)
                 self.assertEqual((self.folder / name).read_text(), wanted)
+
+    def test_rare_spellings(self) -> None:
+        for compiler in (GCC, CLANG):
+            self.cc(*compiler, "--include-directory", "include", "--include", "step.h",
+                    "--define-macro", "UNUSED", "-c", "my sum.c")
+        self.cc(*CLANG, *FLAGS, "-rpath", "other", "-shared", "my sum.c")
+        self.cc(*GCC, *FLAGS, "--assemble", "my sum.c")
+        self.assertIn("sum:", (self.folder / "my sum.s").read_text())
+
+    def test_no_temporary_name_is_in_the_object(self) -> None:
+        self.write("empty.c", "")
+        for compiler in (GCC, CLANG):
+            self.cc(*compiler, "-g", "-c", "empty.c")
+            self.assertNotIn(b"pinhole-", (self.folder / "empty.o").read_bytes())
 
     def test_streams_and_response_files(self) -> None:
         self.write("options", " ".join(FLAGS))

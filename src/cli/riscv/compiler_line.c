@@ -7,21 +7,28 @@ static const char with_values[] =
     "-o -x -I -D -U -L -l -B -T -u -z -e -A -MF -MT -MQ -MJ -include -imacros -isystem -iquote "
     "-idirafter -iprefix -iwithprefix -iwithprefixbefore -isysroot -imultilib -include-pch "
     "-ivfsoverlay -cxx-isystem -Xlinker -Xassembler -Xpreprocessor -Xclang -mllvm -target "
-    "--sysroot "
-    "--param --config -specs -wrapper -aux-info -dumpbase -dumpbase-ext -dumpdir -resource-dir "
-    "--serialize-diagnostics ";
+    "--sysroot --param --config -specs -wrapper -aux-info -dumpbase -dumpbase-ext -dumpdir "
+    "-resource-dir --serialize-diagnostics -serialize-diagnostics -F -iframework -imultiarch "
+    "-isystem-after -iwithsysroot -stdlib++-isystem -rpath -Tbss -Tdata -Ttext --include --imacros "
+    "--include-directory --include-directory-after --include-prefix --include-with-prefix "
+    "--define-macro --undefine-macro --assert --std --stdlib --specs --prefix --for-assembler "
+    "--for-linker --library-directory --entry --force-link --rtlib ";
 static const char for_later[] =
     "-o*-c -S -l*-L*-T*-u -z -e -r -s -Wl,*-Xlinker -static -static-*-shared -shared-*-pie -no-pie "
     "-rdynamic -nostdlib -nostdlib++ -nostartfiles -nodefaultlibs -nolibc -fuse-ld=*--ld-path=*"
-    "-rtlib=*--rtlib=*-unwindlib=*--unwindlib=*";
+    "-rtlib=*--rtlib*-unwindlib=*--unwindlib=*-rpath --for-linker*--library-directory*--entry*"
+    "--force-link*--shared --static ";
 static const char without_code[] =
     "-E -M -MM -fsyntax-only -emit-llvm --analyze --precompile -### --help*--version -print-*"
     "-dumpversion -dumpmachine ";
-/* These make code later, name other files after the output, or change the calling convention. */
+/* These make code later, name other files after the output, change the calling convention, or are
+ * rare spellings of options that decide the steps. */
 static const char obstacles[] =
     "-flto -flto=*-gsplit-dwarf*--coverage -fprofile-arcs -ftest-coverage -fprofile-generate*"
     "-fprofile-use*-fbranch-probabilities -save-temps*-fstack-usage -fcallgraph-info*-ftime-trace*"
-    "-fcall-saved-*-fcall-used-*--output*";
+    "-fcall-saved-*-fcall-used-*--output*--compile --assemble --preprocess --language*"
+    "--dependencies --user-dependencies --write-dependencies --write-user-dependencies "
+    "-working-directory*";
 
 static bool is_listed(const char *word, const char *list)
 {
@@ -67,6 +74,9 @@ static void note_option(cli_compiler_line *line, const char *word, const char *v
     line->wants_no_code |= is_listed(word, without_code);
     line->writes_dependencies |= is_listed(word, "-MD -MMD ");
     line->names_dependency_file |= is_listed(word, "-MF*");
+    /* clang takes this for -MD with -MF. gcc names the target after the source in any case. */
+    if (line->is_clang && is_listed(word, "-Wp,-MD,*-Wp,-MMD,*"))
+        line->writes_dependencies = line->names_dependency_file = true;
     line->names_dependency_target |= is_listed(word, "-MT*-MQ*");
     if (is_listed(word, obstacles))
         line->obstacle = word;
@@ -99,6 +109,7 @@ cli_compiler_line cli_read_compiler_line(ph_context *context, ph_strings words)
     do
         add_word(&line, words.items[i], CLI_WORD_OPTION, NULL);
     while (++i < words.count && is_listed(base_name(words.items[i - 1]), "ccache sccache distcc "));
+    line.is_clang = strstr(base_name(words.items[i - 1]), "clang") != NULL;
 
     for (; i < words.count; i++) {
         const char *word = words.items[i];
@@ -150,11 +161,23 @@ ph_strings cli_compile_step(const cli_compiler_line *line, const cli_compiler_wo
     return command;
 }
 
+/* With -g, clang describes the assembly itself if the source gave it nothing to describe. */
+static const char *hide_temporary_name(const cli_compiler_line *line,
+                                       const cli_compiler_word *source)
+{
+    ph_text option = {0};
+    ph_append(line->context, &option, "-fdebug-prefix-map=%.*s=.",
+              (int)(base_name(source->assembly) - 1 - source->assembly), source->assembly);
+    return option.items;
+}
+
 ph_strings cli_final_step(const cli_compiler_line *line)
 {
     ph_strings command = {0};
     for (const cli_compiler_word *word = line->words.items;
          word < line->words.items + line->words.count; word++) {
+        if (word->assembly)
+            PH_PUSH(line->context, command, hide_temporary_name(line, word));
         if (word->language)
             push_two(line, &command, "-x", word->assembly ? "assembler" : word->language);
         if (word->role != CLI_WORD_LANGUAGE)

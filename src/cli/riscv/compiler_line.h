@@ -26,6 +26,8 @@ typedef struct {
     PH_VECTOR(cli_compiler_word) words;
     uint32_t source_count;
     const char *output;
+    /* As far as its name tells. */
+    bool is_clang;
     bool wants_object, wants_assembly, wants_no_code;
     bool writes_dependencies, names_dependency_file, names_dependency_target;
     /* An option with which the work cannot be done in steps, or null. */
