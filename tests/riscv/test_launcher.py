@@ -16,6 +16,13 @@ unsigned sum(unsigned first, unsigned n, const unsigned *a) {
 MAIN = """unsigned sum(unsigned, unsigned, const unsigned *);
 int main(void) { return sum(1, 3, (unsigned[]){1, 2, 3, 4, 5}) != 21; }
 """
+OWN_CONVENTION = r"""__asm__(".type pair,@function\npair: li a0,1\nli a2,41\nret");
+int main(void) {
+    register long a __asm__("a0"), b __asm__("a2");
+    __asm__("call pair" : "=r"(a), "=r"(b) : : "ra");
+    return a + b;
+}
+"""
 FLAGS = [MARCH, "-O2", "-g", "-Wall", "-Werror", "-I", "include"]
 
 
@@ -79,6 +86,12 @@ class Launcher(Case):
         for compiler in (GCC, CLANG):
             self.cc(*compiler, "-g", "-c", "empty.c")
             self.assertNotIn(b"pinhole-", (self.folder / "empty.o").read_bytes())
+
+    def test_assembly_outside_a_function_keeps_its_own_convention(self) -> None:
+        self.write("pair.c", OWN_CONVENTION)
+        for compiler in (GCC, CLANG, [*CLANG, "-fno-verbose-asm"]):
+            self.cc(*compiler, *FLAGS, "pair.c")
+            run([*QEMU, self.folder / "a.out"], status=42)
 
     def test_streams_and_response_files(self) -> None:
         self.write("options", " ".join(FLAGS))

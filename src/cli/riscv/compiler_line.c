@@ -17,7 +17,9 @@ static const char for_later[] =
     "-o*-c -S -l*-L*-T*-u -z -e -r -s -Wl,*-Xlinker -static -static-*-shared -shared-*-pie -no-pie "
     "-rdynamic -nostdlib -nostdlib++ -nostartfiles -nodefaultlibs -nolibc -fuse-ld=*--ld-path=*"
     "-rtlib=*--rtlib*-unwindlib=*--unwindlib=*-rpath --for-linker*--library-directory*--entry*"
-    "--force-link*--shared --static ";
+    "--force-link*--shared --static "
+    /* Without its comments, clang does not mark inline assembly that is outside a function. */
+    "-fno-verbose-asm ";
 static const char without_code[] =
     "-E -M -MM -fsyntax-only -emit-llvm --analyze --precompile -### --help*--version -print-*"
     "-dumpversion -dumpmachine ";

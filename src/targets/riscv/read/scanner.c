@@ -102,11 +102,11 @@ rv_statement rv_next_statement(rv_scanner *scanner)
             return scan_statement(scanner);
         scanner->at = at + strcspn(at, "\n");
         rv_span comment = rv_trimmed((rv_span){at + 1, scanner->at});
-        if (rv_is(comment, "APP") || rv_is(comment, "NO_APP"))
-            return (rv_statement){*comment.at == 'A' ? RV_STATEMENT_INLINE_START
-                                                     : RV_STATEMENT_INLINE_END,
-                                  {at, at},
-                                  comment};
+        /* The long forms are clang's, for what is outside any function. */
+        if (rv_is(comment, "APP") || rv_is(comment, "Start of file scope inline assembly"))
+            return (rv_statement){RV_STATEMENT_INLINE_START, {at, at}, comment};
+        if (rv_is(comment, "NO_APP") || rv_is(comment, "End of file scope inline assembly"))
+            return (rv_statement){RV_STATEMENT_INLINE_END, {at, at}, comment};
     }
 }
 
