@@ -23,6 +23,18 @@ int main(void) {
     return a + b;
 }
 """
+GLOBAL_REGISTER = """struct frame { struct frame *previous; long value; };
+register struct frame *top __asm__(REGISTER);
+__attribute__((noipa)) long peek(void) { return top ? top->value : -1; }
+__attribute__((noipa)) long with(long value) {
+    struct frame own = {top, value};
+    top = &own;
+    value = peek();
+    top = own.previous;
+    return value;
+}
+int main(void) { struct frame *old = top; top = 0; long seen = with(42); top = old; return seen; }
+"""
 FLAGS = [MARCH, "-O2", "-g", "-Wall", "-Werror", "-I", "include"]
 
 
@@ -91,6 +103,12 @@ class Launcher(Case):
         self.write("pair.c", OWN_CONVENTION)
         for compiler in (GCC, CLANG, [*CLANG, "-fno-verbose-asm"]):
             self.cc(*compiler, *FLAGS, "pair.c")
+            run([*QEMU, self.folder / "a.out"], status=42)
+
+    def test_a_global_register_variable_that_is_copied_to_the_stack(self) -> None:
+        self.write("frames.c", GLOBAL_REGISTER)
+        for name in ("s1", "s11"):
+            self.cc(*GCC, *FLAGS, f'-DREGISTER="{name}"', "frames.c")
             run([*QEMU, self.folder / "a.out"], status=42)
 
     def test_streams_and_response_files(self) -> None:

@@ -34,11 +34,30 @@ static void add_edge(call_graph *graph, call_edge **list, rv_function *other)
     *list = PH_COPY_ARRAY(graph->scratch, call_edge, (&(call_edge){other, *list}), 1);
 }
 
+/* A function that copies a global register variable to a local one seems to save it, but its
+ * callees read and change it. Compilers put true saves right below ra's: s0, then s1, and so on. */
+static rv_registers saved_by_prologue(const rv_code *code)
+{
+    const rv_instruction *link = code->items, *end = code->items + code->count;
+    while (link < end && !(rv_is_frame_access(link, RV_SD) && link->rs2 == RV_RA))
+        link++;
+    rv_registers saved = 0;
+    for (const rv_instruction *at = code->items; link < end && at < end; at++) {
+        if (!rv_is_frame_access(at, RV_SD))
+            continue;
+        int64_t rank = __builtin_popcountll(RV_CALLEE_SAVED & (RV_BIT(at->rs2) - 1));
+        if (at->immediate == link->immediate - 8 * (rank + 1))
+            saved |= RV_BIT(at->rs2);
+    }
+    return saved;
+}
+
 /* A saved register that the function does not save may be a global variable. Saving a temporary
  * before writing it is the mark of a function that must preserve them all. */
 static void survey(call_graph *graph, rv_function *function, rv_registers fixed)
 {
     rv_registers saved = 0, written = 0, preserved = 0;
+    bool makes_calls = false;
     function->reserved = RV_SPECIAL | fixed;
     for (uint32_t i = 0; i < function->code.count; i++) {
         const rv_instruction *instruction = &function->code.items[i];
@@ -47,6 +66,7 @@ static void survey(call_graph *graph, rv_function *function, rv_registers fixed)
             preserved |= RV_BIT(instruction->rs2) & RV_TEMPORARIES & ~written;
         }
         written |= rv_may_write(instruction);
+        makes_calls |= rv_shape_of(instruction) == RV_SHAPE_CALL;
         if (instruction->rd == RV_S0 && instruction->rs1 == RV_SP && rv_is_pure(instruction))
             function->reserved |= RV_BIT(RV_S0);
         rv_function *callee = rv_callee_of(instruction);
@@ -55,6 +75,8 @@ static void survey(call_graph *graph, rv_function *function, rv_registers fixed)
             add_edge(graph, &graph->callees[function->index], callee);
         }
     }
+    if (makes_calls && saved & RV_CALLEE_SAVED)
+        saved = saved_by_prologue(&function->code);
     function->reserved |= RV_CALLEE_SAVED & ~saved;
     for (uint32_t i = 0; preserved && i < function->code.count; i++)
         if (rv_shape_of(&function->code.items[i]) == RV_SHAPE_EXIT)
