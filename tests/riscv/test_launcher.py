@@ -35,6 +35,18 @@ __attribute__((noipa)) long with(long value) {
 }
 int main(void) { struct frame *old = top; top = 0; long seen = with(42); top = old; return seen; }
 """
+SAVES_NOTHING = """#define SIX(X, n) X(n##0) X(n##1) X(n##2) X(n##3) X(n##4) X(n##5)
+#define EACH(X) SIX(X, a) SIX(X, b) SIX(X, c)
+#define LOAD(name) long name = *cell;
+#define STORE(name) *cell = name;
+__attribute__((noinline)) static void busy(volatile long *cell) { EACH(LOAD) EACH(STORE) }
+__attribute__((noinline)) unsigned sum(unsigned first, unsigned n, const unsigned *a) {
+    unsigned total = 0;
+    long cell = 0;
+    for (unsigned i = 0; i < n; i++) total += a[first + i] + a[first + i + 1], busy(&cell);
+    return total;
+}
+"""
 FLAGS = [MARCH, "-O2", "-g", "-Wall", "-Werror", "-I", "include"]
 
 
@@ -110,6 +122,11 @@ class Launcher(Case):
         for name in ("s1", "s11"):
             self.cc(*GCC, *FLAGS, f'-DREGISTER="{name}"', "frames.c")
             run([*QEMU, self.folder / "a.out"], status=42)
+
+    def test_a_callee_that_leaves_the_saving_to_its_caller(self) -> None:
+        self.write("busy.c", SAVES_NOTHING)
+        self.cc(*CLANG, *FLAGS, "-mllvm", "-enable-ipra", "busy.c", "other/my sum.c")
+        run([*QEMU, self.folder / "a.out"])
 
     def test_streams_and_response_files(self) -> None:
         self.write("options", " ".join(FLAGS))

@@ -50,6 +50,8 @@ typedef struct rv_function {
     rv_registers reserved, spared;
     /* Temporaries in which callers in this file may pass arguments. */
     rv_registers extra_arguments;
+    /* Callee-saved registers that it, or something that it calls, may not give back. */
+    rv_registers clobbered;
     uint32_t index;
 } rv_function;
 

@@ -1,6 +1,7 @@
 /* A compiler that sees both sides of a call may bend the rules. clang passes more arguments in
  * temporaries to a static function, and with interprocedural allocation a caller keeps values in
- * registers that it knows the callee to leave alone. */
+ * registers that it knows the callee to leave alone, and may save registers in the callee's stead.
+ */
 #include "targets/riscv/analysis/conventions.h"
 
 #include "targets/riscv/analysis/flow.h"
@@ -85,6 +86,20 @@ static void survey(call_graph *graph, rv_function *function, rv_registers fixed)
         !function->obstacle && rv_has_backward_branch(&function->code);
 }
 
+/* A spill looks like a save, so one register that is written before it is stored condemns all. */
+static rv_registers find_clobbered(const rv_function *function)
+{
+    rv_registers unsaved = RV_CALLEE_SAVED;
+    for (uint32_t i = 0; i < function->code.count; i++) {
+        const rv_instruction *instruction = &function->code.items[i];
+        if (unsaved >> instruction->rd & 1)
+            return function->written & RV_CALLEE_SAVED;
+        if (rv_is_frame_access(instruction, RV_SD))
+            unsaved &= ~RV_BIT(instruction->rs2);
+    }
+    return 0;
+}
+
 static rv_registers find_extra_arguments(const call_graph *graph, const rv_function *function)
 {
     rv_registers candidates = function->mentioned & RV_TEMPORARIES & ~RV_CALL_READS;
@@ -102,6 +117,11 @@ static rv_registers find_extra_arguments(const call_graph *graph, const rv_funct
 static rv_registers *extra_arguments_of(rv_function *function)
 {
     return &function->extra_arguments;
+}
+
+static rv_registers *clobbered_of(rv_function *function)
+{
+    return &function->clobbered;
 }
 
 static rv_registers *spared_of(rv_function *function)
@@ -189,7 +209,12 @@ void rv_settle_conventions(rv_program *program, rv_registers fixed, ph_arena *sc
     for (uint32_t f = 0; f < count; f++)
         survey(&graph, functions[f], fixed);
     for (uint32_t f = 0; f < count; f++)
+        functions[f]->clobbered = graph.callers[f] ? find_clobbered(functions[f]) : 0;
+    spread(&graph, graph.callers, clobbered_of);
+    for (uint32_t f = 0; f < count; f++) {
+        functions[f]->reserved |= functions[f]->clobbered;
         functions[f]->extra_arguments = find_extra_arguments(&graph, functions[f]);
+    }
     spread(&graph, graph.callers, extra_arguments_of);
     for (uint32_t f = 0; f < count; f++) {
         for (uint32_t i = 0; graph.callees[f] && i < functions[f]->code.count; i++) {
