@@ -1,5 +1,7 @@
 #include "rules/lexer.h"
 
+#include "base/characters.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,11 +23,6 @@ static bool looks_at(const ph_lexer *lexer, const char *text)
     return true;
 }
 
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
-
 static bool is_letter(char c)
 {
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
@@ -33,7 +30,7 @@ static bool is_letter(char c)
 
 static bool is_word_part(char c)
 {
-    return is_letter(c) || is_digit(c);
+    return is_letter(c) || ph_is_digit(c);
 }
 
 ph_lexer ph_start_lexer(ph_context *context, ph_bytes source)
@@ -91,19 +88,11 @@ static void read_word(ph_lexer *lexer, ph_token *token)
     take(lexer, token, PH_TOKEN_WORD, length);
 }
 
-static unsigned digit_value(char c)
-{
-    if (is_digit(c))
-        return (unsigned)(c - '0');
-    char lower = (char)(c | 0x20);
-    return lower >= 'a' && lower <= 'f' ? (unsigned)(lower - 'a' + 10) : 16;
-}
-
 static bool convert_digits(const char *digits, unsigned base, uint64_t *number)
 {
     *number = 0;
     for (const char *c = digits; *c; c++) {
-        unsigned digit = digit_value(*c);
+        unsigned digit = ph_digit_value(*c);
         if (digit >= base || *number > (UINT64_MAX - digit) / base)
             return false;
         *number = *number * base + digit;
@@ -194,7 +183,7 @@ ph_token ph_next_token(ph_lexer *lexer)
         token.position = start; /* a caret is of more use on the unfinished line */
     else if (is_letter(peek(lexer, 0)))
         read_word(lexer, &token);
-    else if (is_digit(peek(lexer, 0)))
+    else if (ph_is_digit(peek(lexer, 0)))
         read_number(lexer, &token);
     else
         read_symbol(lexer, &token);

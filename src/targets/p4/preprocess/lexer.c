@@ -1,15 +1,11 @@
 #include "targets/p4/preprocess/lexer.h"
 
+#include "base/characters.h"
 #include "base/text.h"
-
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
 
 static bool is_word_part(char c)
 {
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || is_digit(c) || c == '_';
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || ph_is_digit(c) || c == '_';
 }
 
 static bool is_line_end(char c)
@@ -116,7 +112,7 @@ static p4_symbol *intern_without_splices(p4_lexer *lexer, p4_token_kind kind, co
 static p4_symbol *scan_word(p4_lexer *lexer)
 {
     const char *start = lexer->next, *next = start;
-    p4_token_kind kind = is_digit(*start) ? P4_NUMBER : P4_IDENTIFIER;
+    p4_token_kind kind = ph_is_digit(*start) ? P4_NUMBER : P4_IDENTIFIER;
     for (bool is_spliced = false;; is_spliced = true) {
         while (is_word_part(*next))
             next++;

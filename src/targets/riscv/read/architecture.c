@@ -1,10 +1,11 @@
 /* ISA strings, such as rv64gc_zba and rv64i2p1_m2p0_zba1p0. */
+#include "base/characters.h"
 #include "targets/riscv/program.h"
 #include "targets/riscv/read/scanner.h"
 
 static const char *skip_version(const char *at, const char *end)
 {
-    while (at < end && (rv_is_digit(*at) || (*at == 'p' && rv_is_digit(at[-1]))))
+    while (at < end && (ph_is_digit(*at) || (*at == 'p' && ph_is_digit(at[-1]))))
         at++;
     return at;
 }

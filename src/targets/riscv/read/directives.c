@@ -1,3 +1,4 @@
+#include "base/characters.h"
 #include "targets/riscv/read/reader.h"
 
 static void leave_function_alone(rv_reader *reader, const rv_statement *statement,
@@ -115,7 +116,7 @@ static void read_frame_directive(rv_reader *reader, const rv_statement *statemen
 static void read_assignment(rv_reader *reader, const rv_statement *statement, rv_span name,
                             rv_span value)
 {
-    if (rv_is_name(name) && rv_is_name(value) && !rv_is_digit(*value.at))
+    if (rv_is_name(name) && rv_is_name(value) && !ph_is_digit(*value.at))
         rv_symbol_named(reader, name)->alias = rv_symbol_named(reader, value);
     if (!rv_note_mentions(reader, value, false) || rv_is(name, "."))
         leave_function_alone(reader, statement, "it computes with the current address");
@@ -195,7 +196,7 @@ void rv_read_directive(rv_reader *reader, const rv_statement *statement)
         read_location(reader, rest);
     else if (rv_starts_with(name, ".cfi_"))
         read_frame_directive(reader, statement);
-    else if (rv_is_digit(name.at[1]) || rv_is(name, ".byte") || rv_is(name, ".word") ||
+    else if (ph_is_digit(name.at[1]) || rv_is(name, ".byte") || rv_is(name, ".word") ||
              rv_is(name, ".uleb128") ||
              !(read_symbol_directive(reader, statement) || read_section(reader, statement) ||
                read_assembler_directive(reader, statement)))

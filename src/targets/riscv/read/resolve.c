@@ -1,3 +1,4 @@
+#include "base/characters.h"
 #include "targets/riscv/read/reader.h"
 
 enum { LONGEST_ALIAS_CHAIN = 8 };
@@ -37,7 +38,7 @@ static void resolve_jump(rv_function *function, rv_instruction *jump)
     } else if (jump->op == RV_JUMP &&
                (target->function
                     ? !is_label
-                    : !target->is_defined && *target->name != '.' && !rv_is_digit(*target->name))) {
+                    : !target->is_defined && *target->name != '.' && !ph_is_digit(*target->name))) {
         jump->op = RV_TAIL;
         jump->immediate = RV_CALL_READS | RV_EXIT_READS;
     } else {

@@ -1,5 +1,7 @@
 #include "targets/riscv/read/scanner.h"
 
+#include "base/characters.h"
+
 static bool is_space(char c)
 {
     return c == ' ' || c == '\t' || c == '\r' || c == '\f' || c == '\v';
@@ -8,7 +10,7 @@ static bool is_space(char c)
 static bool is_name_character(char c)
 {
     unsigned char byte = (unsigned char)c;
-    return (unsigned)((byte | 0x20) - 'a') < 26 || rv_is_digit(c) || c == '.' || c == '_' ||
+    return (unsigned)((byte | 0x20) - 'a') < 26 || ph_is_digit(c) || c == '.' || c == '_' ||
            c == '$' || byte >= 0x80;
 }
 
@@ -150,12 +152,6 @@ bool rv_is_name(rv_span span)
     return rv_length(span) && rv_length(word) == rv_length(span) && !rv_is(span, ".");
 }
 
-static unsigned digit_value(char c)
-{
-    unsigned letter = (unsigned)(((unsigned char)c | 0x20) - 'a');
-    return rv_is_digit(c) ? (unsigned)(c - '0') : letter < 6 ? letter + 10 : 16;
-}
-
 bool rv_read_number(rv_span span, int64_t *number)
 {
     bool is_negative = span.at < span.end && *span.at == '-';
@@ -167,8 +163,8 @@ bool rv_read_number(rv_span span, int64_t *number)
     }
     uint64_t bits = 0;
     for (const char *at = span.at; at < span.end; at++)
-        if (digit_value(*at) >= base || __builtin_mul_overflow(bits, base, &bits) ||
-            __builtin_add_overflow(bits, digit_value(*at), &bits))
+        if (ph_digit_value(*at) >= base || __builtin_mul_overflow(bits, base, &bits) ||
+            __builtin_add_overflow(bits, ph_digit_value(*at), &bits))
             return false;
     *number = (int64_t)(is_negative ? 0 - bits : bits);
     return span.at < span.end;

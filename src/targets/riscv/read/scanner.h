@@ -62,9 +62,4 @@ static inline bool rv_is(rv_span span, const char *word)
 /* Whether it is one of the words, which are each followed by a space. */
 bool rv_is_among(rv_span span, const char *words);
 
-static inline bool rv_is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
-
 #endif

@@ -1,3 +1,4 @@
+#include "base/characters.h"
 #include "targets/riscv/read/reader.h"
 
 static rv_symbol *new_symbol(rv_reader *reader, rv_span name)
@@ -12,7 +13,7 @@ static rv_symbol *new_symbol(rv_reader *reader, rv_span name)
 static void note_own_label(rv_reader *reader, rv_symbol *symbol, rv_span name)
 {
     rv_span digits = {name.at + strlen(RV_LABEL_PREFIX), name.at + strlen(RV_LABEL_PREFIX)};
-    while (digits.end < name.end && rv_is_digit(*digits.end))
+    while (digits.end < name.end && ph_is_digit(*digits.end))
         digits.end++;
     int64_t number = 0;
     if (rv_read_number(digits, &number) && number > reader->program->last_label &&
@@ -41,7 +42,7 @@ rv_symbol *rv_symbol_named(rv_reader *reader, rv_span name)
 rv_symbol *rv_define_label(rv_reader *reader, rv_span name)
 {
     rv_symbol *symbol = rv_symbol_named(reader, name);
-    if (rv_is_digit(*name.at)) {
+    if (ph_is_digit(*name.at)) {
         rv_symbol *number = symbol;
         symbol = number->previous = number->next ? number->next : new_symbol(reader, name);
         number->next = NULL;
@@ -54,11 +55,11 @@ rv_symbol *rv_define_label(rv_reader *reader, rv_span name)
 
 rv_symbol *rv_refer_to(rv_reader *reader, rv_span word)
 {
-    if (!rv_is_digit(*word.at))
+    if (!ph_is_digit(*word.at))
         return rv_symbol_named(reader, word);
     rv_span digits = {word.at, word.end - 1};
     for (const char *at = digits.at; at < digits.end; at++)
-        if (!rv_is_digit(*at))
+        if (!ph_is_digit(*at))
             return NULL;
     if (*digits.end != 'b' && *digits.end != 'f')
         return NULL;

@@ -1,5 +1,7 @@
 #include "targets/stack/runtime/numeral.h"
 
+#include "base/characters.h"
+
 typedef struct {
     const char *text;
     size_t next, length;
@@ -31,13 +33,6 @@ static char lower_case(char c)
     return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
 }
 
-static bool is_digit(char c, int base)
-{
-    if (c >= '0' && c <= '9')
-        return c - '0' < base;
-    return base == 16 && lower_case(c) >= 'a' && lower_case(c) <= 'f';
-}
-
 static int accept_base(scanner *line)
 {
     char letter = lower_case(peek(line, 1));
@@ -57,7 +52,7 @@ bool sm_find_numeral(const char *line, size_t length, sm_numeral *numeral)
     numeral->is_negative = accept(&rest, '-');
     numeral->base = accept_base(&rest);
     numeral->start = rest.next;
-    while (is_digit(peek(&rest, 0), numeral->base))
+    while (ph_digit_value(peek(&rest, 0)) < (unsigned)numeral->base)
         rest.next++;
     numeral->end = rest.next;
     skip_space(&rest);

@@ -1,4 +1,5 @@
 /* json_ref. It needs the very text of a member, which a JSON library would not keep. */
+#include "base/characters.h"
 #include "targets/teal/encodings.h"
 #include "targets/teal/eval/pure.h"
 
@@ -66,16 +67,6 @@ static bool take_code_point(scanner *s, uint32_t *point)
     return true;
 }
 
-static size_t put_utf8(uint8_t *out, uint32_t point)
-{
-    static const uint8_t first_marks[] = {0x00, 0xc0, 0xe0, 0xf0};
-    size_t extra = (size_t)(point >= 0x80) + (point >= 0x800) + (point >= 0x10000);
-    for (size_t i = extra; i > 0; i--, point >>= 6)
-        out[i] = (uint8_t)(0x80 | (point & 0x3f));
-    out[0] = (uint8_t)(first_marks[extra] | point);
-    return extra + 1;
-}
-
 /* Takes one character of UTF-8, or else one byte, which counts as U+FFFD. */
 static uint32_t take_character(scanner *s)
 {
@@ -117,7 +108,7 @@ static bool take_string(scanner *s, teal_value *string)
         uint32_t point = take_character(s);
         if (point == '\\' && !take_escape(s, &point))
             return false;
-        size += put_utf8(bytes + size, point);
+        size += ph_encode_utf8(point, bytes + size);
     }
     teal_resize_bytes(s->arena, string, teal_bytes_value(bytes, size), size);
     return true;

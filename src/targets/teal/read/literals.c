@@ -1,18 +1,9 @@
 /* The spellings of numbers, byte strings and sets of slots. */
+#include "base/characters.h"
 #include "targets/teal/bytes.h"
 #include "targets/teal/encodings.h"
 #include "targets/teal/read/read.h"
 #include "targets/teal/transaction_names.h"
-
-enum { NO_DIGIT = 99 };
-
-static unsigned digit_value(uint8_t character)
-{
-    unsigned lower = character | 0x20U;
-    if (character >= '0' && character <= '9')
-        return (unsigned)(character - '0');
-    return lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : NO_DIGIT;
-}
 
 /* Also says how long the prefix is. */
 static unsigned base_of(ph_bytes text, size_t *prefix)
@@ -37,7 +28,7 @@ bool teal_parse_number(ph_bytes text, uint64_t *number)
     for (size_t at = start; at < text.size; at++) {
         if (teal_byte_at(text, at) == '_' && at > 0 && at + 1 < text.size)
             at++;
-        unsigned digit = digit_value(teal_byte_at(text, at));
+        unsigned digit = ph_digit_value(teal_byte_at(text, at));
         if (digit >= base || *number > (UINT64_MAX - digit) / base)
             return false;
         *number = *number * base + digit;
@@ -127,8 +118,8 @@ static bool parse_slot(ph_bytes text, size_t *at, teal_slot *slot)
     while (*at < text.size && teal_is_blank(teal_byte_at(text, *at)))
         ++*at;
     size_t start = *at;
-    for (*slot = 0; *at < text.size && digit_value(teal_byte_at(text, *at)) < 10; ++*at) {
-        *slot = *slot * 10 + digit_value(teal_byte_at(text, *at));
+    for (*slot = 0; *at < text.size && ph_digit_value(teal_byte_at(text, *at)) < 10; ++*at) {
+        *slot = *slot * 10 + ph_digit_value(teal_byte_at(text, *at));
         if (*slot >= TEAL_SLOT_COUNT)
             return false;
     }

@@ -1,4 +1,5 @@
 /* Lines to tokens, and macros. */
+#include "base/characters.h"
 #include "targets/teal/read/reader.h"
 
 teal_shown teal_show(ph_bytes text)
@@ -107,22 +108,17 @@ void teal_expand_macros(teal_reader *reader)
     }
 }
 
-static bool is_digit(uint8_t character)
-{
-    return character >= '0' && character <= '9';
-}
-
 static bool is_spelt_like_macro(ph_bytes name)
 {
     for (size_t i = 0; i < name.size; i++) {
         uint8_t character = teal_byte_at(name, i), lower = character | 0x20;
         bool is_letter = (lower >= 'a' && lower <= 'z') || character >= 0x80;
-        if (!is_letter && !is_digit(character) &&
+        if (!is_letter && !ph_is_digit(character) &&
             !(character && strchr("+-*/^%&|~!><=?_", character)))
             return false;
     }
     bool has_sign = name.size > 1 && (teal_starts_with(name, "+") || teal_starts_with(name, "-"));
-    return !is_digit(teal_byte_at(name, has_sign));
+    return !ph_is_digit(teal_byte_at(name, has_sign));
 }
 
 /* What else the name means, or null. Opcodes and fields of later versions are free. */
