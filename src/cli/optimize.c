@@ -1,4 +1,5 @@
 /* The commands `opt` and `check`. */
+#include "base/bytes.h"
 #include "cli/observation.h"
 #include "cli/report/report.h"
 
@@ -115,9 +116,7 @@ static const char **name_outputs(cli *c)
             ph_append(&c->context, &path, ".%s", ph_emit_names[c->settings.emit]);
         outputs[i] = path.items;
 
-        uint64_t hash = 0;
-        for (uint32_t n = 0; n < path.count; n++)
-            hash = ph_hash(hash, (unsigned char)path.items[n]);
+        uint64_t hash = ph_hash_bytes(0, path.items, path.count);
         PH_EACH_MATCH (slot, &taken, hash) {
             const char **other = slot->item;
             if (strcmp(*other, path.items) == 0)

@@ -1,5 +1,6 @@
 #include "ir/statistics.h"
 
+#include "base/bytes.h"
 #include "ir/analysis.h"
 
 #include <stdlib.h>
@@ -14,9 +15,7 @@ void ph_tally_add(ph_tally *tally, const char *text, uint32_t module)
 
 void ph_tally_add_many(ph_tally *tally, const char *text, uint64_t count, uint32_t module)
 {
-    uint64_t hash = 0;
-    for (const char *at = text; *at; at++)
-        hash = ph_hash(hash, (unsigned char)*at);
+    uint64_t hash = ph_hash_bytes(0, text, strlen(text));
     tally->total += count;
     PH_EACH_MATCH (slot, &tally->by_hash, hash) {
         ph_tally_entry *entry = slot->item;

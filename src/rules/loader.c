@@ -1,5 +1,6 @@
 #include "rules/loader.h"
 
+#include "base/bytes.h"
 #include "base/table.h"
 #include "base/vector.h"
 #include "rules/forms.h"
@@ -22,20 +23,12 @@ typedef struct {
     const char *owner; /* what it is the name of */
 } flag;
 
-static uint64_t hash_name(const char *name)
-{
-    uint64_t hash = 0;
-    for (; *name; name++)
-        hash = ph_hash(hash, (unsigned char)*name);
-    return hash;
-}
-
 static void claim_flag(ph_rule_loader *loader, flag wanted, ph_position position)
 {
     ph_context *context = loader->arena.context;
     if (strncmp(wanted.name, "no-", 3) == 0)
         ph_fail(context, position, "the name '%s' would read as turning a flag off", wanted.name);
-    uint64_t hash = hash_name(wanted.name);
+    uint64_t hash = ph_hash_bytes(0, wanted.name, strlen(wanted.name));
     PH_EACH_MATCH (slot, &loader->flags, hash) {
         const flag *known = slot->item;
         if (strcmp(known->name, wanted.name) == 0)

@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+/* Records of proofs hold these keys, so unlike ph_hash_bytes() this may never change. */
 uint64_t ph_rule_key(const ph_rule *rule)
 {
     uint64_t hash = 0;

@@ -1,4 +1,5 @@
 /* Facts and outcomes to JSON. What a run changes has the shape of a scenario. */
+#include "base/bytes.h"
 #include "cli/teal/scenario.h"
 #include "targets/teal/transaction_names.h"
 
@@ -38,7 +39,10 @@ static const char *spell_bytes(writer *w, ph_bytes bytes)
     bool is_text = is_plain_text(bytes);
     w->text.count = 0;
     ph_append(w->context, &w->text, "%s", is_text ? "" : "0x");
-    (is_text ? teal_append_bytes : teal_append_hex)(w->context, &w->text, bytes);
+    if (is_text)
+        ph_append_bytes(w->context, &w->text, bytes.data, bytes.size);
+    else
+        teal_append_hex(w->context, &w->text, bytes);
     return w->text.items;
 }
 

@@ -1,13 +1,12 @@
 /* Names, which may be mentioned before they are defined. */
+#include "base/bytes.h"
 #include "ir/text/parser.h"
 
 static ph_ir_name *find_or_add(ph_ir_parser *parser, ph_ir_token token)
 {
     ph_ir_scope *scope =
         token.kind == '%' || token.kind == '^' ? &parser->locals : &parser->globals;
-    uint64_t hash = 0;
-    for (uint32_t i = 0; i < token.length; i++)
-        hash = ph_hash(hash, (unsigned char)token.bytes[i]);
+    uint64_t hash = ph_hash_bytes(0, token.bytes, token.length);
     PH_EACH_MATCH (slot, &scope->by_hash, hash) {
         ph_ir_name *known = slot->item;
         if (known->token.length == token.length &&

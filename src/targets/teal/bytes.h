@@ -1,4 +1,4 @@
-/* Small helpers for byte strings. An empty one may have a null pointer. */
+/* Slices of byte strings, and the numbers in them. An empty one may have a null pointer. */
 #ifndef PH_TARGETS_TEAL_BYTES_H
 #define PH_TARGETS_TEAL_BYTES_H
 
@@ -46,14 +46,6 @@ static inline ph_bytes teal_trim(ph_bytes text)
     while (start < end && teal_is_blank(teal_byte_at(text, end - 1)))
         end--;
     return teal_slice(text, start, end);
-}
-
-static inline uint64_t teal_hash_bytes(uint64_t hash, ph_bytes bytes)
-{
-    const uint8_t *data = bytes.data;
-    for (size_t i = 0; i < bytes.size; i++)
-        hash = ph_hash(hash, data[i] + 1U);
-    return hash;
 }
 
 /* The copy ends with a NUL. */

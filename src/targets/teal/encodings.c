@@ -81,15 +81,6 @@ bool teal_decode_address(ph_bytes text, uint8_t out[TEAL_ADDRESS_SIZE])
     return memcmp(again, text.data, TEAL_ADDRESS_LENGTH) == 0;
 }
 
-void teal_append_bytes(ph_context *context, ph_text *text, ph_bytes bytes)
-{
-    PH_RESERVE(context, *text, bytes.size + 1);
-    if (bytes.size)
-        memcpy(text->items + text->count, bytes.data, bytes.size);
-    text->count += (uint32_t)bytes.size;
-    text->items[text->count] = '\0';
-}
-
 void teal_append_hex(ph_context *context, ph_text *text, ph_bytes bytes)
 {
     const uint8_t *data = bytes.data;

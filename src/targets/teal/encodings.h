@@ -28,6 +28,5 @@ void teal_encode_address(const uint8_t address[TEAL_ADDRESS_SIZE],
 void teal_append_hex(ph_context *context, ph_text *text, ph_bytes bytes);
 /* A string if it is printable, and otherwise hexadecimal. */
 void teal_append_literal(ph_context *context, ph_text *text, ph_bytes bytes);
-void teal_append_bytes(ph_context *context, ph_text *text, ph_bytes bytes);
 
 #endif

@@ -1,5 +1,7 @@
 #include "targets/teal/names.h"
 
+#include "base/bytes.h"
+
 typedef struct {
     ph_bytes name;
     uint32_t number;
@@ -17,13 +19,14 @@ static entry *find(const teal_names *names, ph_bytes name, uint64_t key)
 
 uint32_t teal_find_name(const teal_names *names, ph_bytes name)
 {
-    const entry *found = names->table.count ? find(names, name, teal_hash_bytes(0, name)) : NULL;
+    const entry *found =
+        names->table.count ? find(names, name, ph_hash_bytes(0, name.data, name.size)) : NULL;
     return found ? found->number : TEAL_NO_NAME;
 }
 
 void teal_set_name(ph_arena *arena, teal_names *names, ph_bytes name, uint32_t number)
 {
-    uint64_t key = teal_hash_bytes(0, name);
+    uint64_t key = ph_hash_bytes(0, name.data, name.size);
     entry *found = find(names, name, key);
     if (!found) {
         found = PH_NEW(arena, entry);

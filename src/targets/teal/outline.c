@@ -1,6 +1,6 @@
 #include "targets/teal/outline.h"
 
-#include "targets/teal/encodings.h"
+#include "base/bytes.h"
 #include "targets/teal/paths.h"
 #include "targets/teal/write.h"
 
@@ -42,7 +42,7 @@ static ph_outline_block outline_block(outliner *o, uint32_t at)
 {
     const teal_program *program = o->program;
     ph_outline_block block = {.label = label_at(program, at)};
-    teal_append_bytes(program->context, &block.code, (ph_bytes){0});
+    ph_append_bytes(program->context, &block.code, "", 0);
     at += program->code.items[at].op == TEAL_LABEL;
     for (; at < program->code.count && program->code.items[at].op != TEAL_LABEL; at++) {
         const teal_instruction *instruction = &program->code.items[at];

@@ -1,5 +1,6 @@
 #include "targets/teal/program.h"
 
+#include "base/bytes.h"
 #include "targets/teal/bytes.h"
 
 teal_program *teal_new_program(ph_context *context, unsigned version)
@@ -38,7 +39,7 @@ static bool is_same(const teal_constant *known, teal_constant wanted, bool is_te
 /* A template's name comes in `wanted.bytes`. */
 static const teal_constant *intern(teal_program *program, teal_constant wanted, bool is_template)
 {
-    uint64_t key = teal_hash_bytes(wanted.number, wanted.bytes);
+    uint64_t key = ph_hash_bytes(wanted.number, wanted.bytes.data, wanted.bytes.size);
     PH_EACH_MATCH (slot, &program->constant_table, key) {
         if (is_same(slot->item, wanted, is_template))
             return slot->item;

@@ -1,5 +1,6 @@
 #include "targets/teal/write.h"
 
+#include "base/bytes.h"
 #include "targets/teal/encodings.h"
 #include "targets/teal/names.h"
 
@@ -15,7 +16,7 @@ typedef struct {
 
 static void put(writer *w, const char *text)
 {
-    teal_append_bytes(w->context, &w->text, teal_text_bytes(text));
+    ph_append_bytes(w->context, &w->text, text, strlen(text));
 }
 
 static void end_line(writer *w)

@@ -1,14 +1,8 @@
 /* The program as the parser saw it, with the comments and layout of what no directive left out. */
 #include "targets/p4/write/write.h"
 
+#include "base/bytes.h"
 #include "targets/p4/preprocess/lexer.h"
-
-static void put(ph_context *context, ph_text *text, const char *bytes, size_t length)
-{
-    PH_RESERVE(context, *text, length + 1);
-    memcpy(text->items + text->count, bytes, length);
-    text->items[text->count += (uint32_t)length] = '\0';
-}
 
 /* The blanks before a token that starts its line. */
 static void put_indentation(const p4_program *program, ph_text *text, const p4_token *token)
@@ -17,7 +11,7 @@ static void put_indentation(const p4_program *program, ph_text *text, const p4_t
     const char *file = p4_file_at(program, token->start)->bytes.data;
     while (start > file && (start[-1] == ' ' || start[-1] == '\t'))
         start--;
-    put(program->context, text, start, (size_t)(end - start));
+    ph_append_bytes(program->context, text, start, (size_t)(end - start));
 }
 
 static void put_gap(const p4_program *program, ph_text *text, const p4_token *before,
@@ -26,12 +20,13 @@ static void put_gap(const p4_program *program, ph_text *text, const p4_token *be
     ph_context *context = program->context;
     bool is_in_expansion = before->start == token->start;
     if (!is_in_expansion && before->segment == token->segment) {
-        put(context, text, p4_text_at(program, before->end), token->start - before->end);
+        ph_append_bytes(context, text, p4_text_at(program, before->end),
+                        token->start - before->end);
     } else if (token->flags & P4_STARTS_LINE || token->kind == P4_END) {
-        put(context, text, line_end, strlen(line_end));
+        ph_append_bytes(context, text, line_end, strlen(line_end));
         put_indentation(program, text, token);
     } else if (token->flags & P4_AFTER_SPACE || !is_in_expansion) {
-        put(context, text, " ", 1);
+        ph_append_bytes(context, text, " ", 1);
     }
 }
 
@@ -41,21 +36,21 @@ ph_bytes p4_flatten(p4_program *program)
     const char *line_end = p4_line_end_of(input);
     ph_text text = {0};
     p4_token before = {.start = PH_NO_POSITION};
-    put(program->context, &text, "", 0);
+    ph_append_bytes(program->context, &text, "", 0);
     for (uint32_t i = 0; i < program->tokens.count; i++) {
         p4_token *token = &program->tokens.items[i];
         uint32_t gap_start = text.count;
         if (i == 0 && token->segment)
-            put(program->context, &text, input.data, ph_byte_order_mark(input));
+            ph_append_bytes(program->context, &text, input.data, ph_byte_order_mark(input));
         else
             put_gap(program, &text, &before, token, line_end);
         bool is_shift = before.kind == P4_GREATER && !(token->flags & P4_AFTER_SPACE);
         if (i && text.count == gap_start && (before.flags | token->flags) & P4_FROM_MACRO &&
             !is_shift && p4_would_merge(text.items[text.count - 1], token->symbol->text[0]))
-            put(program->context, &text, " ", 1);
+            ph_append_bytes(program->context, &text, " ", 1);
         before = *token;
         token->start = text.count;
-        put(program->context, &text, token->symbol->text, token->symbol->length);
+        ph_append_bytes(program->context, &text, token->symbol->text, token->symbol->length);
         token->end = text.count;
         token->segment = 0;
         token->flags &= P4_STARTS_LINE | P4_AFTER_SPACE;

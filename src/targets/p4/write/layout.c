@@ -1,6 +1,7 @@
 /* Indentation, line ends and comments. */
 #include "targets/p4/write/printer.h"
 
+#include "base/bytes.h"
 #include "targets/p4/preprocess/lexer.h"
 
 /* No line is indented further, so that looking for a line's start takes bounded time. */
@@ -8,10 +9,7 @@ enum { LONGEST_SEARCH = 1000 };
 
 void p4_put(p4_printer *printer, const char *text, size_t length)
 {
-    ph_text *out = &printer->output.text;
-    PH_RESERVE(printer->program->context, *out, length + 1);
-    memcpy(out->items + out->count, text, length);
-    out->items[out->count += (uint32_t)length] = '\0';
+    ph_append_bytes(printer->program->context, &printer->output.text, text, length);
 }
 
 void p4_put_text(p4_printer *printer, const char *text)

@@ -1,13 +1,5 @@
 #include "targets/riscv/write/print.h"
 
-void rv_print_bytes(ph_context *context, ph_text *out, const char *bytes, size_t length)
-{
-    PH_RESERVE(context, *out, length + 1);
-    memcpy(out->items + out->count, bytes, length);
-    out->count += (uint32_t)length;
-    out->items[out->count] = '\0';
-}
-
 void rv_print_number(ph_context *context, ph_text *out, int64_t number)
 {
     char digits[24], *at = digits + sizeof digits;
@@ -17,7 +9,7 @@ void rv_print_number(ph_context *context, ph_text *out, int64_t number)
     while (rest /= 10);
     if (number < 0)
         *--at = '-';
-    rv_print_bytes(context, out, at, (size_t)(digits + sizeof digits - at));
+    ph_append_bytes(context, out, at, (size_t)(digits + sizeof digits - at));
 }
 
 void rv_print_label(ph_context *context, ph_text *out, const rv_symbol *label)
@@ -29,7 +21,7 @@ void rv_print_label(ph_context *context, ph_text *out, const rv_symbol *label)
         return;
     }
     bool is_quoted = label->name[label->length] == '"';
-    rv_print_bytes(context, out, label->name - is_quoted, label->length + 2 * (size_t)is_quoted);
+    ph_append_bytes(context, out, label->name - is_quoted, label->length + 2 * (size_t)is_quoted);
 }
 
 typedef struct {
@@ -79,7 +71,7 @@ void rv_print_instruction(const rv_program *program, ph_text *out,
 {
     ph_context *context = program->context;
     if (!(instruction->flags & RV_IS_CHANGED)) {
-        rv_print_bytes(context, out, program->text + instruction->start, instruction->length);
+        ph_append_bytes(context, out, program->text + instruction->start, instruction->length);
         return;
     }
     form shown = form_of(instruction);

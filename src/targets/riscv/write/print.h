@@ -2,10 +2,9 @@
 #ifndef PH_TARGETS_RISCV_WRITE_PRINT_H
 #define PH_TARGETS_RISCV_WRITE_PRINT_H
 
-#include "base/text.h"
+#include "base/bytes.h"
 #include "targets/riscv/program.h"
 
-void rv_print_bytes(ph_context *context, ph_text *out, const char *bytes, size_t length);
 void rv_print_number(ph_context *context, ph_text *out, int64_t number);
 /* By our name for it, if it has one. */
 void rv_print_label(ph_context *context, ph_text *out, const rv_symbol *label);
@@ -15,7 +14,7 @@ void rv_print_instruction(const rv_program *program, ph_text *out,
 
 static inline void rv_print(ph_context *context, ph_text *out, const char *text)
 {
-    rv_print_bytes(context, out, text, strlen(text));
+    ph_append_bytes(context, out, text, strlen(text));
 }
 
 #endif

@@ -20,7 +20,7 @@ static void copy_up_to(writer *w, uint32_t end)
 {
     if (end <= w->done)
         return;
-    rv_print_bytes(w->context, &w->out, w->program->text + w->done, end - w->done);
+    ph_append_bytes(w->context, &w->out, w->program->text + w->done, end - w->done);
     w->done = end;
 }
 

@@ -1,5 +1,6 @@
 #include "targets/teal/eval/facts.h"
 
+#include "base/bytes.h"
 #include "targets/teal/encodings.h"
 #include "targets/teal/hashes.h"
 #include "targets/teal/transaction_names.h"
@@ -7,7 +8,8 @@
 static uint64_t hash_key(const teal_key *key)
 {
     uint64_t hash = ph_hash(ph_hash((uint64_t)key->kind << 32 | key->field, key->id), key->index);
-    return teal_hash_bytes(teal_hash_bytes(hash, key->account), key->name);
+    hash = ph_hash_bytes(hash, key->account.data, key->account.size);
+    return ph_hash_bytes(hash, key->name.data, key->name.size);
 }
 
 teal_fact *teal_find_fact(const teal_facts *facts, const teal_key *key)

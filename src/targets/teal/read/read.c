@@ -1,13 +1,13 @@
 /* Lines, statements, labels and comments. */
+#include "base/bytes.h"
 #include "base/source.h"
-#include "targets/teal/encodings.h"
 #include "targets/teal/read/reader.h"
 
 /* Control characters could end the line in some other reader. */
 static void append_comment(teal_reader *reader, ph_text *text, ph_bytes comment)
 {
     uint32_t start = text->count;
-    teal_append_bytes(reader->context, text, comment);
+    ph_append_bytes(reader->context, text, comment.data, comment.size);
     for (uint32_t i = start; i < text->count; i++) {
         if ((uint8_t)text->items[i] < ' ' && text->items[i] != '\t')
             text->items[i] = ' ';
