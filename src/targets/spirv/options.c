@@ -1,5 +1,7 @@
 #include "targets/spirv/options.h"
 
+#include "targets/option_reader.h"
+
 #include <ctype.h>
 #include <stdlib.h>
 
@@ -164,16 +166,11 @@ uint32_t spv_parse_option(ph_context *context, spv_options *options, const char 
         options->wishes |= switches[i].wishes;
         return 1;
     }
-    for (size_t i = 0; i < PH_COUNT_OF(settings); i++) {
-        size_t length = strlen(settings[i].name);
-        if (strncmp(settings[i].name, word, length) != 0 || (word[length] && word[length] != '='))
-            continue;
-        if (!word[length] && count < 2)
-            ph_fail(context, PH_NO_POSITION, "%s needs a value", word);
-        settings[i].set(context, options, word[length] ? word + length + 1 : words[1]);
-        return word[length] ? 1 : 2;
-    }
-    return 0;
+    ph_option_reader reader = {.context = context, .words = words, .count = count};
+    for (size_t i = 0; i < PH_COUNT_OF(settings) && !reader.taken; i++)
+        if (ph_take_value(&reader, settings[i].name))
+            settings[i].set(context, options, reader.value);
+    return reader.taken;
 }
 
 void spv_offer_option_names(ph_suggestion *suggestion)

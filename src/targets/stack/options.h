@@ -22,10 +22,6 @@ typedef struct {
 
 sm_options sm_default_options(sm_language language);
 
-/* What follows `=` in the first word, or else the second word. Null if the option is another. */
-const char *sm_option_value(ph_context *context, const char *name, const char *const *words,
-                            uint32_t count);
-
 /* Applies --eof, --division or --encoding, whose value follows `=` or is the next word. Returns the
  * number of words used, which is 0 if the first is no such option. Fails on a bad value. */
 uint32_t sm_parse_option(ph_context *context, sm_options *options, const char *const *words,

@@ -1,5 +1,6 @@
 #include "targets/teal/options.h"
 
+#include "targets/option_reader.h"
 #include "targets/teal/bytes.h"
 
 const char teal_options_help[] =
@@ -16,113 +17,88 @@ const char teal_options_help[] =
     "  --seed=N            compare: try other scenarios\n"
     "  --check-cost        compare: it is a difference if B approves at a higher cost than A\n";
 
-typedef struct {
-    ph_context *context;
-    const char *const *words;
-    uint32_t count;
-    /* Of the option that has matched. */
-    uint32_t taken;
-    const char *name, *value;
-} parser;
-
-static bool take_switch(parser *p, const char *name)
+/* No option's value may be empty. */
+static bool take_value(ph_option_reader *reader, const char *name)
 {
-    p->taken = strcmp(p->words[0], name) == 0;
-    return p->taken;
-}
-
-/* As --name=VALUE or -NVALUE, or as two words. */
-static bool take_value(parser *p, const char *name)
-{
-    const char *word = p->words[0];
-    size_t length = strlen(name);
-    bool is_long = name[1] == '-';
-    if (strncmp(word, name, length) != 0 || (is_long && word[length] && word[length] != '='))
+    if (!ph_take_value(reader, name))
         return false;
-    p->name = name;
-    p->taken = word[length] ? 1 : 2;
-    p->value = word[length] ? word + length + is_long : p->count > 1 ? p->words[1] : "";
-    if (!*p->value)
-        ph_fail(p->context, PH_NO_POSITION, "%s needs a value", name);
+    if (!*reader->value)
+        ph_fail(reader->context, PH_NO_POSITION, "%s needs a value", name);
     return true;
 }
 
 /* The next word is its value unless that is an option or a program. */
-static bool take_optional_file(parser *p, const char *name)
+static bool take_optional_file(ph_option_reader *reader, const char *name)
 {
-    bool has_value = p->count > 1 && p->words[1][0] != '-' && !ph_target_of(p->words[1]);
-    return (!has_value && take_switch(p, name)) || take_value(p, name);
+    bool has_value =
+        reader->count > 1 && reader->words[1][0] != '-' && !ph_target_of(reader->words[1]);
+    return (!has_value && ph_take_switch(reader, name)) || take_value(reader, name);
 }
 
-static void ask_for_source_map(const parser *p, teal_options *options)
+static void ask_for_source_map(const ph_option_reader *reader, teal_options *options)
 {
     options->wants_source_map = true;
-    options->source_map_path = p->value;
+    options->source_map_path = reader->value;
 }
 
-static _Noreturn void refuse_value(const parser *p, const char *expected)
+static void parse_definition(const ph_option_reader *reader, teal_templates *templates)
 {
-    ph_fail(p->context, PH_NO_POSITION, "%s takes %s, not '%s'", p->name, expected, p->value);
+    const char *equals = strchr(reader->value, '=');
+    if (!equals || equals == reader->value || !equals[1] || strpbrk(reader->value, "\r\n"))
+        ph_refuse_value(reader, "NAME=VALUE, with the value as TEAL spells it");
+    PH_PUSH(reader->context, templates->definitions, reader->value);
 }
 
-static void parse_definition(const parser *p, teal_templates *templates)
+static teal_mode parse_mode(const ph_option_reader *reader)
 {
-    const char *equals = strchr(p->value, '=');
-    if (!equals || equals == p->value || !equals[1] || strpbrk(p->value, "\r\n"))
-        refuse_value(p, "NAME=VALUE, with the value as TEAL spells it");
-    PH_PUSH(p->context, templates->definitions, p->value);
-}
-
-static teal_mode parse_mode(const parser *p)
-{
-    if (strcmp(p->value, "application") == 0)
+    if (strcmp(reader->value, "application") == 0)
         return TEAL_MODE_APPLICATION;
-    if (strcmp(p->value, "signature") != 0)
-        refuse_value(p, "application or signature");
+    if (strcmp(reader->value, "signature") != 0)
+        ph_refuse_value(reader, "application or signature");
     return TEAL_MODE_SIGNATURE;
 }
 
-static void parse_kept_slots(const parser *p, teal_options *options)
+static void parse_kept_slots(const ph_option_reader *reader, teal_options *options)
 {
     options->kept_slots = (teal_slot_set){0};
     options->states_kept_slots = true;
-    if (!teal_parse_slot_set(teal_text_bytes(p->value), &options->kept_slots))
-        refuse_value(p, "all, none, or slots from 0 to 255 such as 1,5-7");
+    if (!teal_parse_slot_set(teal_text_bytes(reader->value), &options->kept_slots))
+        ph_refuse_value(reader, "all, none, or slots from 0 to 255 such as 1,5-7");
 }
 
-static uint64_t parse_number(const parser *p, uint64_t least)
+static uint64_t parse_number(const ph_option_reader *reader, uint64_t least)
 {
     uint64_t number;
-    if (!teal_parse_number(teal_text_bytes(p->value), &number) || number < least)
-        refuse_value(p, least ? "a whole number above 0" : "a whole number");
+    if (!teal_parse_number(teal_text_bytes(reader->value), &number) || number < least)
+        ph_refuse_value(reader, least ? "a whole number above 0" : "a whole number");
     return number;
 }
 
 static uint32_t parse_option(ph_context *context, teal_options *options, const char *const *words,
                              uint32_t count)
 {
-    parser p = {.context = context, .words = words, .count = count};
-    if (take_value(&p, "--keep-slots"))
-        parse_kept_slots(&p, options);
-    else if (take_value(&p, "--mode"))
-        options->mode = parse_mode(&p);
-    else if (take_value(&p, "-D"))
-        parse_definition(&p, &options->templates);
-    else if (take_switch(&p, "--template-defaults"))
+    ph_option_reader reader = {.context = context, .words = words, .count = count};
+    if (take_value(&reader, "--keep-slots"))
+        parse_kept_slots(&reader, options);
+    else if (take_value(&reader, "--mode"))
+        options->mode = parse_mode(&reader);
+    else if (take_value(&reader, "-D"))
+        parse_definition(&reader, &options->templates);
+    else if (ph_take_switch(&reader, "--template-defaults"))
         options->templates.policy = TEAL_DEFAULT_TEMPLATES;
-    else if (take_value(&p, "--template-prefix"))
-        PH_PUSH(context, options->templates.prefixes, p.value);
-    else if (take_optional_file(&p, "--source-map"))
-        ask_for_source_map(&p, options);
-    else if (take_value(&p, "--scenario"))
-        options->scenario_path = p.value;
-    else if (take_value(&p, "--scenarios"))
-        options->scenario_count = parse_number(&p, 1);
-    else if (take_value(&p, "--seed"))
-        options->seed = parse_number(&p, 0);
-    else if (take_switch(&p, "--check-cost"))
+    else if (take_value(&reader, "--template-prefix"))
+        PH_PUSH(context, options->templates.prefixes, reader.value);
+    else if (take_optional_file(&reader, "--source-map"))
+        ask_for_source_map(&reader, options);
+    else if (take_value(&reader, "--scenario"))
+        options->scenario_path = reader.value;
+    else if (take_value(&reader, "--scenarios"))
+        options->scenario_count = parse_number(&reader, 1);
+    else if (take_value(&reader, "--seed"))
+        options->seed = parse_number(&reader, 0);
+    else if (ph_take_switch(&reader, "--check-cost"))
         options->checks_cost = true;
-    return p.taken;
+    return reader.taken;
 }
 
 uint32_t teal_check_option(ph_context *context, const char *const *words, uint32_t count)
