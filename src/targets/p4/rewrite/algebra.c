@@ -2,14 +2,9 @@
 #include "targets/p4/rewrite/algebra.h"
 
 #include "ir/module.h"
+#include "passes/proposal.h"
 
-enum { MOST_STEPS = 16, MOST_ATTEMPTS = 4 };
-
-/* The rules that one fold has used; null for the evaluation of constants. */
-typedef struct {
-    const ph_rule *rules[MOST_STEPS];
-    uint32_t count;
-} steps;
+enum { MOST_ATTEMPTS = 4 };
 
 p4_algebra *p4_start_algebra(p4_rewriter *rewriter)
 {
@@ -34,16 +29,6 @@ static p4_algebra *algebra_of(p4_rewriter *rewriter)
     return rewriter->algebra;
 }
 
-static bool note_step(void *user, const ph_rule *rule, const ph_value *value)
-{
-    (void)value;
-    steps *taken = user;
-    if (taken->count == MOST_STEPS)
-        return false;
-    taken->rules[taken->count++] = rule;
-    return true;
-}
-
 static bool is_a_part(const p4_algebra *algebra, const ph_value *value)
 {
     for (uint32_t i = 0; i < algebra->parts.count; i++)
@@ -53,43 +38,40 @@ static bool is_a_part(const p4_algebra *algebra, const ph_value *value)
 }
 
 /* Returns null if no rule applies, or if the result cannot be written. */
-static p4_node *fold(p4_algebra *algebra, steps *taken)
+static p4_node *fold(p4_algebra *algebra, ph_proposal *proposal)
 {
     ph_arena_mark mark = ph_arena_save(&algebra->function->arena);
-    ph_folder folder = {.function = algebra->function,
-                        .rules = algebra->rewriter->selection->rule_set,
-                        .enabled = algebra->enabled,
-                        .evaluates_constants = algebra->rewriter->is_on[P4_PASS_CONSTANT_FOLDING],
-                        .permit = note_step,
-                        .user = taken};
+    ph_folder folder = ph_start_proposal(proposal, PH_LONGEST_PROPOSAL,
+                                         algebra->rewriter->selection, algebra->function);
+    folder.enabled = algebra->enabled;
+    folder.evaluates_constants = algebra->rewriter->is_on[P4_PASS_CONSTANT_FOLDING];
     /* A cast that only changes the sign is no instruction. */
     ph_value *value = p4_lift(algebra);
     if (!is_a_part(algebra, value))
         value = ph_fold(&folder, value);
-    p4_node *result = taken->count ? p4_lower(algebra, value) : NULL;
+    p4_node *result = proposal->count ? p4_lower(algebra, value) : NULL;
     algebra->block->first = algebra->block->last = NULL;
     ph_arena_restore(&algebra->function->arena, mark);
     return result;
 }
 
-static bool permit_all(p4_rewriter *rewriter, const steps *taken, const p4_node *node)
+static bool permit_all(p4_rewriter *rewriter, const ph_proposal *proposal, const p4_node *node)
 {
-    for (uint32_t i = 0; i < taken->count; i++)
-        if (!ph_permit_rule(rewriter->selection, taken->rules[i],
-                            p4_position(rewriter->program, node)))
-            return false;
-    for (uint32_t i = 0; i < taken->count; i++)
+    if (!ph_permit_proposal(rewriter->selection, proposal, p4_position(rewriter->program, node)))
+        return false;
+    for (uint32_t i = 0; i < proposal->count; i++)
         p4_log(rewriter,
-               taken->rules[i] ? taken->rules[i]->name : p4_passes[P4_PASS_CONSTANT_FOLDING].name,
+               proposal->rules[i] ? proposal->rules[i]->name
+                                  : p4_passes[P4_PASS_CONSTANT_FOLDING].name,
                node);
     return true;
 }
 
-static const ph_rule *last_rule(const steps *taken)
+static const ph_rule *last_rule(const ph_proposal *proposal)
 {
-    for (uint32_t i = taken->count; i--;)
-        if (taken->rules[i])
-            return taken->rules[i];
+    for (uint32_t i = proposal->count; i--;)
+        if (proposal->rules[i])
+            return proposal->rules[i];
     return NULL;
 }
 
@@ -106,13 +88,13 @@ p4_node *p4_apply_rules(p4_rewriter *rewriter, p4_node *node, p4_place place)
     uint32_t attempts = 0;
     p4_node *result = NULL;
     while (attempts < MOST_ATTEMPTS) {
-        steps taken = {0};
-        p4_node *folded = fold(algebra, &taken);
+        ph_proposal proposal;
+        p4_node *folded = fold(algebra, &proposal);
         if (folded && folded->cost < node->cost && p4_fits_place(node, folded, place)) {
-            result = permit_all(rewriter, &taken, node) ? folded : NULL;
+            result = permit_all(rewriter, &proposal, node) ? folded : NULL;
             break;
         }
-        const ph_rule *rule = last_rule(&taken);
+        const ph_rule *rule = last_rule(&proposal);
         if (!rule)
             break;
         put_aside[attempts] = rule - rewriter->selection->rule_set->rules;

@@ -2,7 +2,9 @@
  * all targets share, and keeps the result if it is cheaper. */
 #include "targets/stack/optimize/local/expressions.h"
 
-enum { MOST_RULES = 16, VALUES_IN_FUNCTION = 1 << 12 };
+#include "passes/proposal.h"
+
+enum { VALUES_IN_FUNCTION = 1 << 12 };
 
 typedef struct {
     sm_optimizer *optimizer;
@@ -13,8 +15,7 @@ typedef struct {
     ph_value *built[2 * SM_WIDEST_WINDOW];
     uint32_t built_count;
     /* They are reported only if the result is kept. Null is constant folding. */
-    const ph_rule *fired[MOST_RULES];
-    uint32_t fired_count;
+    ph_proposal proposal;
 } lifter;
 
 static bool is_pure(const sm_peephole *peephole, uint32_t distance)
@@ -78,14 +79,9 @@ static uint32_t find_window(const sm_peephole *peephole, uint32_t *inputs)
     return width;
 }
 
-static bool note_rule(void *user, const ph_rule *rule, const ph_value *value)
+static bool propose_constants_only(void *user, const ph_rule *rule, const ph_value *value)
 {
-    lifter *work = user;
-    (void)value;
-    if (work->fired_count == MOST_RULES || (rule && !work->optimizer->is_on[SM_PASS_SIMPLIFY]))
-        return false;
-    work->fired[work->fired_count++] = rule;
-    return true;
+    return !rule && ph_propose(user, rule, value);
 }
 
 static ph_value *new_value(lifter *work, ph_op op, ph_value *const *operands, uint32_t count)
@@ -154,12 +150,11 @@ static void start_lifting(lifter *work, sm_optimizer *optimizer, uint32_t inputs
     }
     work->optimizer = optimizer;
     work->core = core;
-    work->folder = (ph_folder){.function = core->function,
-                               .rules = optimizer->selection->rule_set,
-                               .enabled = optimizer->selection->rules,
-                               .evaluates_constants = optimizer->is_on[SM_PASS_CONSTANT_FOLDING],
-                               .permit = note_rule,
-                               .user = work};
+    work->folder = ph_start_proposal(&work->proposal, PH_LONGEST_PROPOSAL, optimizer->selection,
+                                     core->function);
+    work->folder.evaluates_constants = optimizer->is_on[SM_PASS_CONSTANT_FOLDING];
+    if (!optimizer->is_on[SM_PASS_SIMPLIFY])
+        work->folder.permit = propose_constants_only;
     work->before.count = work->after.count = inputs;
     for (uint32_t n = 0; n < inputs; n++)
         work->before.items[n] = work->after.items[n] = new_value(work, PH_OP_OPAQUE, NULL, 0);
@@ -167,11 +162,10 @@ static void start_lifting(lifter *work, sm_optimizer *optimizer, uint32_t inputs
 
 static bool permit_all(lifter *work, ph_position position)
 {
-    if (!work->fired_count)
+    if (!work->proposal.count)
         return sm_permit(work->optimizer, SM_PASS_SCHEDULE, position);
-    for (uint32_t n = 0; n < work->fired_count; n++)
-        if (!ph_permit_rule(work->optimizer->selection, work->fired[n], position))
-            return false;
+    if (!ph_permit_proposal(work->optimizer->selection, &work->proposal, position))
+        return false;
     work->optimizer->rewrites++;
     return true;
 }

@@ -2,7 +2,7 @@
  * folded, and the result replaces them if it is cheaper and keeps every failure. */
 #include "ir/constant.h"
 #include "ir/memory.h"
-#include "rules/fold.h"
+#include "passes/proposal.h"
 #include "targets/teal/optimize/values/rewriter.h"
 #include "targets/teal/optimize/values/rule_engine.h"
 
@@ -28,8 +28,7 @@ typedef struct {
     /* Whether any rule could match: there is a constant, or a value comes twice. */
     bool is_promising;
 
-    const ph_rule *rules[MOST_RULES];
-    uint32_t rule_count;
+    ph_proposal proposal;
     teal_step code[2 * MOST_STEPS];
     uint32_t code_count;
 } expression;
@@ -155,16 +154,6 @@ static ph_value *lift(expression *e, const teal_cell *cell)
     return value;
 }
 
-static bool note_rule(void *user, const ph_rule *rule, const ph_value *value)
-{
-    (void)value;
-    expression *e = user;
-    if (e->rule_count == MOST_RULES)
-        return false;
-    e->rules[e->rule_count++] = rule;
-    return true;
-}
-
 /* Of the deepest input in it, counting from the top. Constants have 0. */
 static uint32_t depth_of(const expression *e, const ph_value *value)
 {
@@ -285,9 +274,8 @@ static bool is_cheaper(const expression *e)
 static bool replace(expression *e)
 {
     teal_rewriter *r = e->r;
-    for (uint32_t i = 0; i < e->rule_count; i++)
-        if (!ph_permit_rule(r->graph->selection, e->rules[i], teal_position_of(e->root->source)))
-            return false;
+    if (!ph_permit_proposal(r->graph->selection, &e->proposal, teal_position_of(e->root->source)))
+        return false;
     r->changed = true;
     teal_retract(r, e->taken);
     for (uint32_t i = 0, depth = 0; i < e->input_count; i++) {
@@ -325,14 +313,11 @@ bool teal_rewrite_by_rules(teal_rewriter *r, const teal_step *step)
     if (e.input_count > MOST_INPUTS || (!e.is_promising && e.taken == 0))
         return false;
     root->uses = 1;
-    ph_folder folder = {.function = e.engine->function,
-                        .rules = r->graph->selection->rule_set,
-                        .enabled = r->graph->selection->rules,
-                        .evaluates_constants = r->graph->is_on[TEAL_PASS_FOLDING],
-                        .merges_failures = true,
-                        .permit = note_rule,
-                        .user = &e};
+    ph_folder folder =
+        ph_start_proposal(&e.proposal, MOST_RULES, r->graph->selection, e.engine->function);
+    folder.evaluates_constants = r->graph->is_on[TEAL_PASS_FOLDING];
+    folder.merges_failures = true;
     ph_value *result = ph_fold(&folder, root);
-    return e.rule_count && lower(&e, result) && keeps_failures(&e, root) && is_cheaper(&e) &&
+    return e.proposal.count && lower(&e, result) && keeps_failures(&e, root) && is_cheaper(&e) &&
            replace(&e);
 }
