@@ -12,8 +12,7 @@ function(add_script_test name program script)
     add_test(NAME ${name}
              COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/${script}" ${ARGN})
     string(REGEX MATCH "^[^/]+" label ${name})
-    set(environment "PINHOLE=$<TARGET_FILE:${program}>" "PINHOLE_SHARED_DIR=${shared}"
-                    "PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli")
+    set(environment "PINHOLE=$<TARGET_FILE:${program}>" "PINHOLE_SHARED_DIR=${shared}")
     set_tests_properties(${name} PROPERTIES
         SKIP_RETURN_CODE 77 LABELS ${label} ENVIRONMENT "${environment}")
 endfunction()

@@ -13,8 +13,11 @@ from typing import Any, NoReturn
 
 ROOT = Path(__file__).resolve().parents[2]
 PINHOLE = Path(os.environ.get("PINHOLE", ROOT / "build" / "pinhole")).resolve()
+SHARED_ROOT = Path(os.environ.get("PINHOLE_SHARED_DIR", ROOT.parent / "shared"))
 EXAMPLES = sorted(path.name for path in (ROOT / "examples").iterdir()
                   if path.suffix in (".comp", ".frag", ".vert"))
+
+SKIPPED = 77
 
 # Only there so that a hang ends the test.
 HANG_SECONDS = 120
@@ -29,6 +32,13 @@ def tool(name: str) -> str:
     if path := shutil.which(name):
         return path
     raise unittest.SkipTest(f"{name} is not on PATH")
+
+
+def require_folder(folder: Path) -> None:
+    """For a script that can do nothing without it."""
+    if not folder.is_dir():
+        print(f"skipped: there is no {folder}")
+        sys.exit(SKIPPED)
 
 
 def compute_shader(body: str, declarations: str = "") -> str:
@@ -52,7 +62,7 @@ def compiled(source: str, stage: str, *flags: str) -> bytes:
         return Path(folder, "out.spv").read_bytes()
 
 
-class Case(unittest.TestCase):
+class FolderCase(unittest.TestCase):
     maxDiff = None
 
     def setUp(self) -> None:
@@ -70,6 +80,8 @@ class Case(unittest.TestCase):
     def files(self, folder: str = ".") -> list[str]:
         return sorted(os.listdir(self.folder / folder))
 
+
+class Case(FolderCase):
     def shader(self, source: str = SMALL, name: str = "in.spv", stage: str = "comp") -> str:
         return self.write(name, compiled(source, stage))
 
@@ -116,4 +128,4 @@ def main() -> NoReturn:
     result = unittest.main(exit=False, verbosity=2).result
     if not result.wasSuccessful() or not result.testsRun:
         sys.exit(1)
-    sys.exit(77 if len(result.skipped) >= result.testsRun else 0)
+    sys.exit(SKIPPED if len(result.skipped) >= result.testsRun else 0)

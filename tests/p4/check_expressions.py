@@ -10,7 +10,8 @@ import sys
 from expressions import declarations_for, random_expression
 from meaning import query_for_difference
 from notation import parse_expression, tokens_of
-from running import P4C_FORMS, SKIPPED, finish, optimize_to_the_end
+from running import P4C_FORMS, finish, optimize_to_the_end
+from support import SKIPPED
 
 # Z3's own count of work, so that the verdicts do not depend on the machine's speed.
 EFFORT = 1_000_000

@@ -11,7 +11,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from notation import Reader, Tree, tokens_of
-from running import P4C_FORMS, SHARED, finish, first_of, require_samples, run, sample_paths
+from running import P4C_FORMS, SHARED, finish, first_of, run, sample_paths
+from support import require_folder
 
 LEAST_SHARE = 0.95
 BODIES = ("control", "parser", "action")
@@ -149,7 +150,7 @@ def main() -> None:
     parser.add_argument("--all", action="store_true", help="not only those of fold-samples.txt")
     parser.add_argument("--list", action="store_true", help="show each pair that differs")
     options = parser.parse_args()
-    require_samples()
+    require_folder(SHARED)
     listed = set((SHARED / "fold-samples.txt").read_text().replace("/", " ").split())
     tally: Counter[str] = Counter()
     for sample in sample_paths():

@@ -7,7 +7,8 @@ import tempfile
 from pathlib import Path
 
 from notation import comments_of
-from running import P4C_FORMS, SHARED, attempt, finish, first_of, require_samples, sample_paths
+from running import P4C_FORMS, SHARED, attempt, finish, first_of, sample_paths
+from support import require_folder
 
 INCLUDES = ("-I", SHARED / "p4include")
 # docs/p4.md says why.
@@ -59,7 +60,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--every", type=int, default=1, metavar="N", help="take each N-th sample")
     options = parser.parse_args()
-    require_samples()
+    require_folder(SHARED)
     problems = check_errors()
     samples = sample_paths()[::options.every]
     prints = [first_of(sample) for sample in samples if first_of(sample).exists()]

@@ -1,16 +1,14 @@
 """What the scripts that check many programs share."""
 
-import os
 import subprocess
 import sys
 from pathlib import Path
 from typing import NoReturn
 
-from support import HANG_SECONDS, PINHOLE, ROOT
+from support import HANG_SECONDS, PINHOLE, ROOT, SHARED_ROOT
 
-SHARED = Path(os.environ.get("PINHOLE_SHARED_DIR", ROOT.parent / "shared")) / "p4"
+SHARED = SHARED_ROOT / "p4"
 P4C_FORMS = f"@{ROOT / 'share' / 'p4c.flags'}"
-SKIPPED = 77
 
 
 def attempt(*arguments: str | Path, text: str = "") -> subprocess.CompletedProcess[bytes]:
@@ -38,12 +36,6 @@ def optimize_to_the_end(text: str, *flags: str) -> str:
     if patch := optimize(output, *flags, "--diff"):
         sys.exit(f"a second run with {flags} changes the output:\n{patch[:3000]}")
     return output
-
-
-def require_samples() -> None:
-    if not SHARED.is_dir():
-        print(f"skipped: there is no {SHARED}")
-        sys.exit(SKIPPED)
 
 
 def sample_paths() -> list[Path]:

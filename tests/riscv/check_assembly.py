@@ -11,7 +11,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from harness import GCC, HERE, QEMU, SKIPPED, optimize, output_of, run
+from harness import GCC, HERE, QEMU, optimize, output_of, run
+from support import SKIPPED
 
 FUNCTIONS_IN_A_FILE = 400
 REGISTERS = ["a0", "a1", "a2", "a3", "a4", "a5"]

@@ -12,7 +12,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from harness import CLANG, GCC, MARCH, QEMU, SKIPPED, compile_to_assembly, optimize, output_of, run
+from harness import CLANG, GCC, MARCH, QEMU, compile_to_assembly, optimize, output_of, run
+from support import SKIPPED
 
 INCLUDES = Path("/usr/include/csmith")
 BUILDS = [[*compiler, MARCH, level, extra]

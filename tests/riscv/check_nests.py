@@ -10,8 +10,8 @@ import tempfile
 from pathlib import Path
 
 import nests
-from harness import (CLANG, GCC, HERE, MARCH, QEMU, SKIPPED, compile_to_assembly, optimize,
-                     output_of, run)
+from harness import CLANG, GCC, HERE, MARCH, QEMU, compile_to_assembly, optimize, output_of, run
+from support import SKIPPED
 
 BUILDS = [[*GCC, MARCH, "-O2"], [*CLANG, MARCH, "-O2"], [*GCC, MARCH, "-O1", "-g"],
           [*CLANG, MARCH, "-Os", "-g"], [*GCC, MARCH, "-Os", "-fPIC"],

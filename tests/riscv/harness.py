@@ -1,24 +1,14 @@
 """Builds RISC-V programs with and without the program that $PINHOLE names, and runs them."""
 
-import os
-import shutil
 import subprocess
-import sys
-import tempfile
-import unittest
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NoReturn
+
+from support import PINHOLE, FolderCase, tool
 
 HERE = Path(__file__).resolve().parent
-ROOT = HERE.parents[1]
-PINHOLE = Path(os.environ.get("PINHOLE", ROOT / "build" / "pinhole")).resolve()
-SKIPPED = 77
 # Only there so that a hang ends the test.
 HANG_SECONDS = 300
-
-# Without this a sanitizer's report would look like bad input.
-os.environ["ASAN_OPTIONS"] = os.environ["UBSAN_OPTIONS"] = "exitcode=99"
 
 Words = Sequence[str | Path]
 Finished = subprocess.CompletedProcess[str]
@@ -34,8 +24,7 @@ QEMU = ["qemu-riscv64", "-L", "/usr/riscv64-linux-gnu"]
 
 def require(*commands: Words) -> None:
     for command in commands:
-        if not shutil.which(command[0]):
-            raise unittest.SkipTest(f"{command[0]} is not on PATH")
+        tool(str(command[0]))
 
 
 def run(command: Words, status: int | None = 0, folder: Path | None = None) -> Finished:
@@ -65,23 +54,9 @@ def output_of(compiler: Words, assembly: Path, *others: str | Path) -> str:
     return run([*QEMU, program]).stdout
 
 
-class Case(unittest.TestCase):
-    maxDiff = None
-
-    def setUp(self) -> None:
-        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
-
-    def write(self, name: str, contents: str | bytes) -> Path:
-        path = self.folder / name
-        path.write_bytes(contents.encode() if isinstance(contents, str) else contents)
-        return path
+class Case(FolderCase):
+    def file(self, name: str, contents: str | bytes) -> Path:
+        return self.folder / self.write(name, contents)
 
     def pinhole(self, *arguments: str | Path, status: int = 0) -> Finished:
         return run([PINHOLE, *arguments], status, self.folder)
-
-
-def main() -> NoReturn:
-    result = unittest.main(exit=False, verbosity=2).result
-    if not result.wasSuccessful() or not result.testsRun:
-        sys.exit(1)
-    sys.exit(SKIPPED if len(result.skipped) >= result.testsRun else 0)

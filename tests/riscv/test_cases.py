@@ -8,7 +8,8 @@ import re
 import shutil
 import unittest
 
-from harness import GCC, HERE, Case, main, require, run
+from harness import GCC, HERE, Case, require, run
+from support import main
 
 
 class Cases(Case):
@@ -19,8 +20,8 @@ class Cases(Case):
         require(GCC)
         for case in sorted((HERE / "cases").glob("*.s")):
             text = case.read_text()
-            source = self.write(case.name, re.sub(r"(?m)^function (\w+)$",
-                                                  r".type \1, @function; \1:", text))
+            source = self.file(case.name, re.sub(r"(?m)^function (\w+)$",
+                                                 r".type \1, @function; \1:", text))
             runs = re.findall(r"(?m)^# RUN (\w+),(.*)$", text)
             self.assertTrue(runs, case)
             for prefix, flags in runs:
@@ -28,7 +29,7 @@ class Cases(Case):
                     messages = self.pinhole("opt", *flags.split(), source, "-o", "out.s").stderr
                     code = re.sub("#.*", "", (self.folder / "out.s").read_text())
                     run([file_check, "--match-full-lines", f"--check-prefix={prefix}", case,
-                         "--input-file", self.write("seen", messages + re.sub(
+                         "--input-file", self.file("seen", messages + re.sub(
                              r"(?m)^\.type .*; |^\s*\n", "", code))])
                     run([*GCC, "-march=rv64gc_zba_zbb", "-c", "out.s"], folder=self.folder)
 

@@ -4,7 +4,8 @@ import os
 import shutil
 import subprocess
 
-from harness import CLANG, GCC, HERE, MARCH, PINHOLE, QEMU, Case, main, require, run
+from harness import CLANG, GCC, HERE, MARCH, QEMU, Case, require, run
+from support import PINHOLE, main
 
 SOURCE = """#include "step.h"
 unsigned sum(unsigned first, unsigned n, const unsigned *a) {
@@ -56,9 +57,9 @@ class Launcher(Case):
         super().setUp()
         for folder in ("include", "other", "tmp"):
             (self.folder / folder).mkdir()
-        self.write("include/step.h", "#define STEP 1\n")
-        self.write("my sum.c", SOURCE)
-        self.write("other/my sum.c", MAIN)
+        self.file("include/step.h", "#define STEP 1\n")
+        self.file("my sum.c", SOURCE)
+        self.file("other/my sum.c", MAIN)
 
     def cc(self, *words: str, status: int = 0, stdin: str = "") -> subprocess.CompletedProcess[str]:
         finished = subprocess.run([PINHOLE, "cc", *words], cwd=self.folder, input=stdin, text=True,
@@ -129,7 +130,7 @@ class Launcher(Case):
         run([*QEMU, self.folder / "a.out"])
 
     def test_streams_and_response_files(self) -> None:
-        self.write("options", " ".join(FLAGS))
+        self.file("options", " ".join(FLAGS))
         finished = self.cc(*GCC, "@options", "-x", "c", "-", "-S", "-o", "-", stdin=SOURCE)
         self.assertIn("_fallback:", finished.stdout)
 
@@ -158,8 +159,8 @@ class Launcher(Case):
     def test_cmake(self) -> None:
         require(["cmake"])
         shutil.copytree(HERE / "kernels", self.folder / "project")
-        self.write("project/CMakeLists.txt", "cmake_minimum_required(VERSION 3.20)\n"
-                   "project(p C)\nadd_executable(p mirror16.c)\n")
+        self.file("project/CMakeLists.txt", "cmake_minimum_required(VERSION 3.20)\n"
+                  "project(p C)\nadd_executable(p mirror16.c)\n")
         run(["cmake", "-S", "project", "-B", "build", "-DCMAKE_SYSTEM_NAME=Linux",
              f"-DCMAKE_C_COMPILER={GCC[0]}", f"-DCMAKE_C_FLAGS=-O2 {MARCH}",
              f"-DCMAKE_C_COMPILER_LAUNCHER={PINHOLE};cc;-fopt-info"], folder=self.folder)

@@ -8,10 +8,11 @@ import re
 import unittest
 from pathlib import Path
 
-from harness import (CLANG, CLANGXX, GCC, GXX, HERE, MARCH, QEMU, ROOT, Case, Words,
-                     compile_to_assembly, main, optimize, output_of, require, run)
+from harness import (CLANG, CLANGXX, GCC, GXX, HERE, MARCH, QEMU, Case, Words, compile_to_assembly,
+                     optimize, output_of, require, run)
+from support import SHARED_ROOT, main
 
-SHARED_KERNELS = Path(os.environ.get("PINHOLE_SHARED_DIR", ROOT.parent / "shared"), "riscv/kernels")
+SHARED_KERNELS = SHARED_ROOT / "riscv" / "kernels"
 LEVELS = [["-O2"], ["-O1", "-g"], ["-O3", "-fPIC"], ["-Os"], ["-O2", "-g", "-fPIC"],
           ["-Os", "-msave-restore"], ["-O0"]]
 EVERY_BUILD = bool(os.environ.get("EVERY_BUILD"))

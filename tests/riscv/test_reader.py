@@ -2,7 +2,8 @@
 
 import re
 
-from harness import ROOT, Case, main
+from harness import Case
+from support import ROOT, main
 
 EXAMPLE = (ROOT / "examples/transpose.s").read_text()
 START = '.attribute arch, "rv64gc_zba_zbb"\n.type f, @function\nf:\n'
@@ -15,11 +16,11 @@ def loop(name: str = ".L0", filler: str = "") -> str:
 
 class Reading(Case):
     def optimized(self, text: str, *flags: str) -> str:
-        self.pinhole("opt", *flags, self.write("in.s", text), "-o", "out.s")
+        self.pinhole("opt", *flags, self.file("in.s", text), "-o", "out.s")
         return (self.folder / "out.s").read_bytes().decode()
 
     def refusal(self, text: str | bytes) -> str:
-        message = self.pinhole("opt", self.write("in.s", text), "-o", "no.s", status=1).stderr
+        message = self.pinhole("opt", self.file("in.s", text), "-o", "no.s", status=1).stderr
         self.assertFalse((self.folder / "no.s").exists())
         return message
 
@@ -96,7 +97,7 @@ class Reading(Case):
         self.assertNotIn("_fallback", with_length(60001))
 
     def first_guarded_line(self, text: str) -> int:
-        messages = self.pinhole("opt", "-fopt-info", self.write("in.s", text), "-o", "out.s").stderr
+        messages = self.pinhole("opt", "-fopt-info", self.file("in.s", text), "-o", "out.s").stderr
         return min(map(int, re.findall(r"in.s:(\d+):.*guard-", messages)))
 
     def test_deepest_nest(self) -> None:

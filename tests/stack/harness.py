@@ -2,17 +2,14 @@
 
 import os
 import subprocess
-import sys
 import unittest
 from dataclasses import dataclass
 from pathlib import Path
 
 import assemble
+import support
 
-sys.path.append(str(Path(__file__).resolve().parents[1] / "cli"))
-import support  # noqa: E402
-
-SHARED = Path(os.environ.get("PINHOLE_SHARED_DIR", support.ROOT.parent / "shared")) / "stack"
+SHARED = support.SHARED_ROOT / "stack"
 # How many times the usual amount of work to do. It also brings in the slowest programs.
 EFFORT = int(os.environ.get("PINHOLE_EFFORT", "1"))
 
@@ -24,8 +21,6 @@ ENGINES = (
     ("--warm-up=1",),
     ("--engine=interpreter", "--warm-up=0"),
 )
-
-ROOT, main, tool = support.ROOT, support.main, support.tool
 
 
 @dataclass
@@ -59,8 +54,8 @@ class Case(support.Case):
     def build(self, *arguments: str) -> Path:
         """Through LLVM IR. clang takes its time to optimize that, so it is seldom asked to."""
         self.pinhole("compile", *arguments, "-o", "built.ll")
-        built = self.execute(tool("clang"), "-O2" if EFFORT > 1 else "-O0", "-w", "built.ll",
-                             "-o", "built")
+        built = self.execute(support.tool("clang"), "-O2" if EFFORT > 1 else "-O0", "-w",
+                             "built.ll", "-o", "built")
         self.assertEqual(built.status, 0, built.message)
         return self.folder / "built"
 

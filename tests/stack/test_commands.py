@@ -2,6 +2,7 @@
 
 import assemble
 import harness
+import support
 
 COUNTDOWN = "push 3; label a; push 1; sub; dup; jz b; jmp a; label b; end"
 
@@ -118,4 +119,4 @@ class Statistics(harness.Case):
 
 
 if __name__ == "__main__":
-    harness.main()
+    support.main()

@@ -8,6 +8,7 @@ import shutil
 import assemble
 import harness
 import reference
+import support
 
 # Reads two numbers at a time and writes what each operator makes of them, until the input ends.
 CALCULATOR = "label next; push 0; readi; push 1; readi;" + "".join(
@@ -92,7 +93,7 @@ class Compile(harness.Case):
             self.assertIn(attribute, self.read("built.ll").decode())
 
     def test_executable(self) -> None:
-        harness.tool("clang")
+        support.tool("clang")
         name = self.write('a "b" %s\\é.eta', assemble.eta("72 O 1 0 E"))
         self.assertEqual(self.messages("compile", name, "-o", "program"), "")
         self.assertEqual(self.execute(self.folder / "program"), self.run_program(name))
@@ -102,7 +103,7 @@ class Compile(harness.Case):
         self.pinhole("compile", self.whitespace(f"push {2**64}; push 0; load; add; outi; end"),
                      "-o", "p.ll")
         compilers = [path for n in range(14, 30) if (path := shutil.which(f"clang-{n}"))]
-        for compiler in compilers or [harness.tool("clang")]:
+        for compiler in compilers or [support.tool("clang")]:
             self.assertEqual(self.execute(compiler, "-w", "p.ll", "-o", "p").message, "")
             self.assertEqual(self.execute(self.folder / "p").output, str(2**64).encode())
 
@@ -118,4 +119,4 @@ class Compile(harness.Case):
 
 
 if __name__ == "__main__":
-    harness.main()
+    support.main()

@@ -5,6 +5,7 @@ With $PINHOLE_EFFORT above 1, so do the benchmarks, and every program goes throu
 from pathlib import Path
 
 import harness
+import support
 
 # Where pinhole differs from wspace by choice: see docs/stack.md.
 FAILS_AT_ONCE = ("div0-unused", "copy-far-unused", "num-empty-unused", "readi-bad-unused")
@@ -54,4 +55,4 @@ class Corpus(harness.Case):
 
 
 if __name__ == "__main__":
-    harness.main()
+    support.main()

@@ -151,4 +151,4 @@ class Pages(harness.Case):
 
 
 if __name__ == "__main__":
-    harness.main()
+    support.main()

@@ -3,6 +3,7 @@
 import assemble
 import harness
 import reference
+import support
 
 # A flag, a program, and a part of its listing.
 WHITESPACE = [
@@ -98,7 +99,7 @@ class Passes(harness.Case):
             self.check(flag, self.eta(text), pattern)
 
     def test_every_pass_has_a_case(self) -> None:
-        table = (harness.ROOT / "src/targets/stack/optimize/passes.def").read_text()
+        table = (support.ROOT / "src/targets/stack/optimize/passes.def").read_text()
         names = {line.split('"')[1] for line in table.splitlines()
                  if line.startswith("PASS(") and "(run)" not in line}
         self.assertEqual(names - {flag for flag, _, _ in WHITESPACE + ETA}, set())
@@ -176,4 +177,4 @@ class Passes(harness.Case):
 
 
 if __name__ == "__main__":
-    harness.main()
+    support.main()

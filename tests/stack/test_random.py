@@ -9,6 +9,7 @@ from collections.abc import Iterator
 import generate
 import harness
 import reference
+import support
 
 FIRST_SEED = int(os.environ.get("PINHOLE_SEED", "0"))
 
@@ -88,4 +89,4 @@ class RandomPrograms(harness.Case):
 
 
 if __name__ == "__main__":
-    harness.main()
+    support.main()

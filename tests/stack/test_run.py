@@ -113,4 +113,4 @@ class Streams(harness.Case):
 
 
 if __name__ == "__main__":
-    harness.main()
+    support.main()

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import Any
 
 from opcodes import OPCODES
-from support import finish, output_of, program, sweep_options
+from harness import finish, output_of, program, sweep_options
 
 WORD = 2**64
 Value = int | bytes

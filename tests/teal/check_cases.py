@@ -18,7 +18,8 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from support import SKIPPED, finish, output_of, pinhole, program
+from harness import finish, output_of, pinhole, program
+from support import SKIPPED
 
 FLAGS = ["-O", "--keep-slots=none", "-fno-pool-constants"]
 DIRECTIVE = re.compile(r"// ([A-Z]{4,})(?:: (.*))?")

@@ -11,8 +11,9 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from support import (SHARED, finish, output_of, pinhole, require_shared_files, shared_programs,
-                     sweep_options, template_options)
+from harness import (SHARED, finish, output_of, pinhole, shared_programs, sweep_options,
+                     template_options)
+from support import require_folder
 
 VARIANTS = [["-O", "--keep-slots=none"], ["-Os", "--keep-slots=none"], ["-O", "--keep-slots=all"],
             ["-Os", "--keep-slots=all"]]
@@ -68,7 +69,7 @@ def main() -> None:
     parser.add_argument("--scenarios", type=int, default=1000, help="0 for compare's own choice")
     parser.add_argument("--variants", type=int, default=1, help="how many sets of flags for each")
     options = parser.parse_args()
-    require_shared_files()
+    require_folder(SHARED)
     faults = assembly_faults()
     paths = list({path.read_bytes(): path for path in shared_programs()}.values())
     if options.count:

@@ -10,7 +10,7 @@ import tempfile
 from pathlib import Path
 
 from generator import generate
-from support import finish, pinhole, sweep_options
+from harness import finish, pinhole, sweep_options
 
 VARIANTS = [["-O", "--keep-slots=none"], ["-Os", "--keep-slots=none"], ["-O", "--keep-slots=all"],
             ["-Os", "--keep-slots=0,2"]]

@@ -11,7 +11,8 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from support import finish, output_of, pinhole, require_shared_files, shared_programs, sweep_options
+from harness import SHARED, finish, output_of, pinhole, shared_programs, sweep_options
+from support import require_folder
 
 FAULTS = {"assert": "pop", "==": "!=", "<": "<=", "<=": "<", ">": ">=", ">=": ">", "+": "|",
           "-": "^", "&&": "||", "||": "&&", "bz": "bnz", "bnz": "bz", "log": "pop",
@@ -31,7 +32,7 @@ def main() -> None:
     parser = sweep_options(__doc__, 80)
     parser.add_argument("--verbose", action="store_true", help="list those that are missed")
     options = parser.parse_args()
-    require_shared_files()
+    require_folder(SHARED)
     choices = random.Random(options.seed)
     paths = [path for path in shared_programs() if "examples" in path.parts
              and not re.search(r"OpcodeBudget|TMPL_|verify|\bec_", path.read_text())]

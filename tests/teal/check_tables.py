@@ -6,7 +6,8 @@ import re
 from typing import Any
 
 from opcodes import FIELDS, OPCODES
-from support import ROOT, SHARED, finish, pinhole, program, require_shared_files
+from harness import SHARED, finish, pinhole, program
+from support import ROOT, require_folder
 
 SAMPLES = {"uint8": ("4", "04"), "int8": ("-2", "fe"), "varuint": ("300", "ac02"),
            "varuint length, bytes": ("0xab", "01ab"), "varint (zigzag)": ("end", "00"),
@@ -86,7 +87,7 @@ def encoding_faults(spec: Any) -> list[str]:
 
 
 def main() -> None:
-    require_shared_files()
+    require_folder(SHARED)
     specs = json.loads(next(SHARED.rglob("langspec_v13.json")).read_text())["Ops"]
     faults = [fault for spec in specs for fault in table_faults(spec) + encoding_faults(spec)]
     known = {spec["Name"] for spec in specs} | {

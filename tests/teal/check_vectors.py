@@ -9,7 +9,8 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from support import SHARED, finish, output_of, require_shared_files
+from harness import SHARED, finish, output_of
+from support import require_folder
 
 VARIANTS = [["-O"], ["-O", "--keep-slots=none"], ["-Os"], ["-Os", "--keep-slots=none"]]
 
@@ -21,7 +22,7 @@ def agrees(vector: Any, path: Path, costs: range) -> bool:
 
 
 def main() -> None:
-    require_shared_files()
+    require_folder(SHARED)
     vectors = [json.loads(line) for line in (SHARED / "vectors.jsonl").read_text().splitlines()]
     faults = []
     with tempfile.TemporaryDirectory() as folder:

@@ -4,7 +4,8 @@ import hashlib
 import json
 from collections.abc import Callable
 
-from support import Case, main, program
+from harness import Case, program
+from support import main
 
 # The address of 32 zero bytes.
 ZERO_ADDRESS = "AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAY5HFKQ"

@@ -1,6 +1,7 @@
 """`pinhole compare`, on pairs whose difference is known."""
 
-from support import Case, main, program
+from harness import Case, program
+from support import main
 
 # Checks that random scenarios would never get past.
 GUARDS = """

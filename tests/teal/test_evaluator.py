@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from support import Case, main, program
+from harness import Case, program
+from support import main
 
 PAY = "itxn_begin; int pay; itxn_field TypeEnum; txn Sender; itxn_field Receiver; "
 FUNDED = {"accounts": {"app": {"AcctBalance": 10000}}}

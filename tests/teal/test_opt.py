@@ -2,7 +2,8 @@
 
 import json
 
-from support import ROOT, Case, main, program
+from harness import Case, program
+from support import ROOT, main
 
 EXAMPLE = (ROOT / "examples" / "tip_jar.teal").read_text()
 # Anything that comes with this gets new bytes.

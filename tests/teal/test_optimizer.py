@@ -2,7 +2,8 @@
 
 import re
 
-from support import ROOT, Case, main, program
+from harness import Case, program
+from support import ROOT, main
 
 MISSED = "-fopt-info-missed"
 

@@ -3,7 +3,8 @@
 import re
 
 from generator import generate
-from support import Case, main, program
+from harness import Case, program
+from support import main
 
 
 def all_live(names: list[str]) -> str:
