@@ -24,17 +24,17 @@ int main(void) {
     return a + b;
 }
 """
-GLOBAL_REGISTER = """struct frame { struct frame *previous; long value; };
+GLOBAL_REGISTER = """struct frame { long value; struct frame *previous; };
 register struct frame *top __asm__(REGISTER);
 __attribute__((noipa)) long peek(void) { return top ? top->value : -1; }
 __attribute__((noipa)) long with(long value) {
-    struct frame own = {top, value};
+    struct frame own = {value, top};
     top = &own;
-    value = peek();
+    value += peek();
     top = own.previous;
     return value;
 }
-int main(void) { struct frame *old = top; top = 0; long seen = with(42); top = old; return seen; }
+int main(void) { struct frame *old = top; top = 0; long seen = with(21); top = old; return seen; }
 """
 SAVES_NOTHING = """#define SIX(X, n) X(n##0) X(n##1) X(n##2) X(n##3) X(n##4) X(n##5)
 #define EACH(X) SIX(X, a) SIX(X, b) SIX(X, c)

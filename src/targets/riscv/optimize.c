@@ -47,9 +47,19 @@ static bool run_peephole(const rv_peepholes *work, rv_pass pass, rv_peephole *pe
     return finish(work->optimizer, pass, start, peephole(work));
 }
 
+/* A global register variable can still look like a saved register, and peepholes lose next to
+ * nothing by allowing for that. */
+static void let_calls_read_saved_registers(const rv_code *code)
+{
+    for (uint32_t i = 0; i < code->count; i++)
+        if (code->items[i].op == RV_CALL)
+            code->items[i].immediate |= (int64_t)RV_CALLEE_SAVED;
+}
+
 /* No peephole adds to what is live between blocks, so one liveness serves for them all. */
 static bool run_peepholes(rv_optimizer *optimizer, rv_function *function)
 {
+    let_calls_read_saved_registers(&function->code);
     rv_peepholes work = {optimizer, function,
                          rv_find_flow(&optimizer->scratch, &function->code, function->reserved),
                          NULL};

@@ -189,8 +189,7 @@ static bool fold_pair(const rv_peepholes *work, uint32_t n, uint32_t i, const kn
 static void learn(knowledge *known, const rv_instruction *instruction, rv_registers reserved)
 {
     known->doubts = rv_doubts_after(instruction, known->doubts, reserved);
-    known->constant &=
-        ~(rv_may_write(instruction) | (rv_shape_of(instruction) == RV_SHAPE_CALL ? reserved : 0));
+    known->constant &= rv_shape_of(instruction) == RV_SHAPE_CALL ? 0 : ~rv_may_write(instruction);
     if (instruction->op == RV_LI && instruction->rd != RV_ZERO) {
         known->constant |= RV_BIT(instruction->rd);
         known->numbers[instruction->rd] = instruction->immediate;
