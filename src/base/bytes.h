@@ -26,4 +26,11 @@ static inline void ph_append_bytes(ph_context *context, ph_text *text, const voi
     text->items[text->count] = '\0';
 }
 
+/* The line end to add to a text: CRLF if that ends its first line, and otherwise LF. */
+static inline const char *ph_line_end_of(const char *text, size_t length)
+{
+    const char *end = length ? memchr(text, '\n', length) : NULL;
+    return end && end != text && end[-1] == '\r' ? "\r\n" : "\n";
+}
+
 #endif

@@ -23,12 +23,6 @@ bool p4_would_merge(char left, char right)
     return left > ' ' && right > ' ' && strstr(pairs, (char[]){left, right, '\0'});
 }
 
-const char *p4_line_end_of(ph_bytes text)
-{
-    const char *end = memchr(text.data, '\n', text.size);
-    return end && end != text.data && end[-1] == '\r' ? "\r\n" : "\n";
-}
-
 p4_lexer p4_lexer_for(p4_program *program, const ph_source *file)
 {
     const char *text = file->bytes.data;

@@ -22,9 +22,6 @@ p4_token p4_lex_in_line(p4_lexer *lexer);
 /* The length of the comment that starts at `text`, or 0. One with no end is 0 long too. */
 size_t p4_comment_length(const char *text, const char *end);
 
-/* "\r\n" if that ends the first line, and otherwise "\n". */
-const char *p4_line_end_of(ph_bytes text);
-
 /* Whether the two would be read as something else with no space between them. */
 bool p4_would_merge(char left, char right);
 

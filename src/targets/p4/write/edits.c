@@ -1,6 +1,7 @@
 /* Copies the input, with each replacement in the place of what it replaced. */
 #include "targets/p4/write/printer.h"
 
+#include "base/bytes.h"
 #include "targets/p4/preprocess/lexer.h"
 
 /* How far a copy of the input has come: to an offset, and to the token that is next. */
@@ -210,7 +211,7 @@ p4_output p4_write(p4_program *program, ph_bytes input)
                           .tokens = program->tokens.items,
                           .input = input.data,
                           .input_end = (const char *)input.data + input.size,
-                          .line_end = p4_line_end_of(input),
+                          .line_end = ph_line_end_of(input.data, input.size),
                           .keeps_indentation = has_string_across_lines(program, input.data),
                           .is_gap_copied =
                               PH_NEW_ARRAY(&program->arena, bool, program->tokens.count)};

@@ -33,7 +33,7 @@ static void put_gap(const p4_program *program, ph_text *text, const p4_token *be
 ph_bytes p4_flatten(p4_program *program)
 {
     ph_bytes input = program->files.items[0]->bytes;
-    const char *line_end = p4_line_end_of(input);
+    const char *line_end = ph_line_end_of(input.data, input.size);
     ph_text text = {0};
     p4_token before = {.start = PH_NO_POSITION};
     ph_append_bytes(program->context, &text, "", 0);

@@ -1,5 +1,6 @@
 /* Copies the input, with the edits. What is inserted goes in front of the next instruction or label
  * that the input had, and so after any directives for the one before. */
+#include "base/characters.h"
 #include "targets/riscv/write/print.h"
 
 typedef struct {
@@ -111,18 +112,16 @@ static void name_labels(rv_program *program, const rv_code *code)
         if (!(instruction->flags & RV_IS_CHANGED) || !rv_goes_to_label(instruction))
             continue;
         rv_symbol *label = instruction->target;
-        if (!label->number && (!label->name || (*label->name >= '0' && *label->name <= '9')))
+        if (!label->number && (!label->name || ph_is_digit(*label->name)))
             label->number = ++program->last_label;
     }
 }
 
 ph_bytes rv_write(rv_program *program)
 {
-    const char *line_end = strchr(program->text, '\n');
     writer w = {.program = program,
                 .context = program->context,
-                .newline =
-                    line_end && line_end > program->text && line_end[-1] == '\r' ? "\r\n" : "\n"};
+                .newline = ph_line_end_of(program->text, program->size)};
     PH_RESERVE(w.context, w.out, (size_t)program->size + program->size / 2 + 1);
     for (uint32_t f = 0; f < program->functions.count; f++) {
         const rv_code *code = &program->functions.items[f]->code;
