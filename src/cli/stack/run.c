@@ -50,7 +50,8 @@ sm_environment cli_stack_environment(const sm_run_options *options)
                             .max_steps = options->max_steps};
 }
 
-void cli_stack_check_outcome(const sm_program *program, sm_outcome outcome)
+/* Fails through the program's context if the outcome is a fault. */
+static void check_outcome(const sm_program *program, sm_outcome outcome)
 {
     if (!outcome.fault)
         return;
@@ -67,14 +68,13 @@ static void run(cli_job *job, const ph_request *request, void *user)
     sm_environment environment = cli_stack_environment(&options);
     sm_program *program = sm_read_for(&job->context, job->target, job->bytes, request);
     if (!sm_selects_anything(request->selection)) {
-        cli_stack_check_outcome(program,
-                                sm_with_machine(program, &environment, sm_interpret, NULL));
+        check_outcome(program, sm_with_machine(program, &environment, sm_interpret, NULL));
         return;
     }
     /* Steps are those of the source, so that every engine stops at the same one. */
     if (options.max_steps == SM_NO_STEP_LIMIT)
         sm_optimize(program, request->selection, SM_FOR_RUNNING);
-    cli_stack_check_outcome(program, sm_run(program, request->selection, &options, &environment));
+    check_outcome(program, sm_run(program, request->selection, &options, &environment));
 }
 
 void cli_stack_run(cli *c)

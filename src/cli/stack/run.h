@@ -11,7 +11,5 @@ void cli_stack_run(cli *c);
 sm_run_options cli_stack_run_options(ph_context *context, const ph_request *request);
 /* With the standard streams. */
 sm_environment cli_stack_environment(const sm_run_options *options);
-/* Fails through the program's context if the outcome is a fault. */
-void cli_stack_check_outcome(const sm_program *program, sm_outcome outcome);
 
 #endif

@@ -74,7 +74,8 @@ static void name_labels(writer *w)
         w->labels[label] = is_defined[label] ? *unique++ : "undefined";
 }
 
-void teal_append_constant(ph_context *context, ph_text *text, const teal_constant *constant)
+/* A template's name, or a literal. */
+static void append_constant(ph_context *context, ph_text *text, const teal_constant *constant)
 {
     if (constant->template_name)
         ph_append(context, text, "%s", constant->template_name);
@@ -87,7 +88,7 @@ void teal_append_constant(ph_context *context, ph_text *text, const teal_constan
 static void write_constant(writer *w, const teal_constant *constant)
 {
     put(w, " ");
-    teal_append_constant(w->context, &w->text, constant);
+    append_constant(w->context, &w->text, constant);
 }
 
 static void write_comment_lines(writer *w, const char *lines)

@@ -17,7 +17,4 @@ teal_source teal_write(const teal_program *program);
 void teal_append_instruction(const teal_program *program, ph_text *text,
                              const teal_instruction *instruction);
 
-/* A template's name, or a literal. */
-void teal_append_constant(ph_context *context, ph_text *text, const teal_constant *constant);
-
 #endif

@@ -99,10 +99,8 @@ typedef struct {
 /* `given` may be null, as may `outer`. */
 p4_inference p4_start_inference(p4_checker *checker, const p4_node *parameters,
                                 const p4_type *const *given, const p4_bindings *outer);
-/* Learns what it can from giving a value of one type where the other is wanted. */
-void p4_infer(p4_checker *checker, p4_inference *inference, const p4_type *wanted,
-              const p4_type *given, const p4_node *place);
-/* The same for an expression, in which braces may be matched with a struct. */
+/* Learns what it can from giving an expression where a type is wanted. Braces may be matched with a
+ * struct. */
 void p4_infer_from(p4_checker *checker, p4_inference *inference, const p4_type *wanted,
                    const p4_node *given);
 /* Whether they are equal but for `_`, or the second is a parser or control of the first's type. */

@@ -38,8 +38,9 @@ static const p4_type *parameter_type(p4_checker *checker, const p4_type *compone
                          &bindings, place);
 }
 
-void p4_infer(p4_checker *checker, p4_inference *inference, const p4_type *wanted,
-              const p4_type *given, const p4_node *place)
+/* Learns what it can from giving a value of one type where the other is wanted. */
+static void infer(p4_checker *checker, p4_inference *inference, const p4_type *wanted,
+                  const p4_type *given, const p4_node *place)
 {
     if (!(wanted->traits & P4_HAS_VARIABLE) || given->kind == P4_TYPE_DONT_CARE)
         return;
@@ -49,15 +50,15 @@ void p4_infer(p4_checker *checker, p4_inference *inference, const p4_type *wante
         return;
     } else if (wanted->declaration == given->declaration) {
         if (wanted->element)
-            p4_infer(checker, inference, wanted->element, given->element, place);
+            infer(checker, inference, wanted->element, given->element, place);
         for (uint32_t i = 0; i < wanted->count && i < given->count; i++)
-            p4_infer(checker, inference, wanted->arguments[i], given->arguments[i], place);
+            infer(checker, inference, wanted->arguments[i], given->arguments[i], place);
     } else if (p4_is_component(wanted)) {
         for (uint32_t i = 0; i < wanted->declaration->parameters->count &&
                              i < given->declaration->parameters->count;
              i++)
-            p4_infer(checker, inference, parameter_type(checker, wanted, i, place),
-                     parameter_type(checker, given, i, place), place);
+            infer(checker, inference, parameter_type(checker, wanted, i, place),
+                  parameter_type(checker, given, i, place), place);
     }
 }
 
@@ -79,7 +80,7 @@ void p4_infer_from(p4_checker *checker, p4_inference *inference, const p4_type *
 {
     given = p4_without_parens(given->kind == P4_NODE_NAMED_VALUE ? given->value : given);
     if (!p4_has_items(given) || wanted->kind == P4_TYPE_VARIABLE) {
-        p4_infer(checker, inference, wanted, given->type, given);
+        infer(checker, inference, wanted, given->type, given);
         return;
     }
     for (uint32_t i = 0; i < given->count; i++) {

@@ -85,7 +85,8 @@ sm_mnemonic sm_mnemonic_of(const sm_instruction *instruction)
     return mnemonic;
 }
 
-void sm_list_constant(const sm_program *program, ph_text *text, sm_constant constant)
+/* Appends a constant in decimal. */
+static void list_constant(const sm_program *program, ph_text *text, sm_constant constant)
 {
     sm_view view;
     mpz_srcptr number = sm_constant_view(&program->constants, constant, &view);
@@ -101,7 +102,7 @@ static void list_operand(const sm_program *program, ph_text *text,
         ph_append(program->context, text, " %d", instruction->operand[n]);
     } else if (mode == SM_IMMEDIATE || mode == SM_CELL) {
         ph_append(program->context, text, " ");
-        sm_list_constant(program, text, instruction->operand[n]);
+        list_constant(program, text, instruction->operand[n]);
     }
 }
 
@@ -110,7 +111,7 @@ static void list_run(const sm_program *program, ph_text *text, const sm_instruct
 {
     for (uint32_t n = instruction->count; n-- > 0;) {
         ph_append(program->context, text, n + 1 == instruction->count ? " [" : ", ");
-        sm_list_constant(program, text, program->runs.items[instruction->first + n]);
+        list_constant(program, text, program->runs.items[instruction->first + n]);
     }
     ph_append(program->context, text, "]");
 }
@@ -142,7 +143,7 @@ static void list_extra(const sm_program *program, ph_text *text, const sm_instru
     case SM_ADD_MOD:
     case SM_SUB_MOD:
         ph_append(program->context, text, " mod ");
-        sm_list_constant(program, text, instruction->modulus);
+        list_constant(program, text, instruction->modulus);
         break;
     case SM_FAIL:
         ph_append(program->context, text, " \"%s\"", sm_fault_text(instruction->fault));

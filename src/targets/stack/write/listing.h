@@ -12,8 +12,6 @@ typedef struct {
 /* Such as "subIC": the operation, and where its operands come from. */
 sm_mnemonic sm_mnemonic_of(const sm_instruction *instruction);
 
-/* Appends a constant in decimal. */
-void sm_list_constant(const sm_program *program, ph_text *text, sm_constant constant);
 /* Appends one line. */
 void sm_list_instruction(const sm_program *program, ph_text *text,
                          const sm_instruction *instruction);

@@ -49,7 +49,4 @@ typedef struct {
 teal_comparison teal_compare(teal_program *first, teal_program *second,
                              teal_comparison_settings settings);
 
-/* For messages: a number, a string in quotes or hexadecimal. */
-void teal_append_value(ph_context *context, ph_text *text, teal_value value);
-
 #endif

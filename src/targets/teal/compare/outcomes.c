@@ -3,7 +3,8 @@
 
 #include <inttypes.h>
 
-void teal_append_value(ph_context *context, ph_text *text, teal_value value)
+/* For messages: a number, a string in quotes or hexadecimal. */
+static void append_value(ph_context *context, ph_text *text, teal_value value)
 {
     if (value.bytes)
         teal_append_literal(context, text, teal_bytes_of(value));
@@ -19,7 +20,7 @@ static bool say_values(teal_search *s, ph_text *text, const teal_value *first,
     for (unsigned i = 0; i < 2; i++) {
         ph_append(s->context, text, i == 0 ? " is " : " in the first and ");
         if (values[i])
-            teal_append_value(s->context, text, *values[i]);
+            append_value(s->context, text, *values[i]);
         else
             ph_append(s->context, text, "absent");
     }

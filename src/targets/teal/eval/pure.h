@@ -32,9 +32,4 @@ teal_computer *teal_computer_of(teal_op op);
 teal_computer teal_compute_arithmetic, teal_compute_wide_arithmetic, teal_compute_string,
     teal_compute_big_number, teal_compute_json;
 
-/* `*part` points into `whole`. */
-const char *teal_extract(teal_value whole, uint64_t start, uint64_t length, teal_value *part);
-const char *teal_replace(ph_arena *arena, teal_value whole, uint64_t start, teal_value part,
-                         teal_value *result);
-
 #endif

@@ -5,7 +5,8 @@
 static const char out_of_range[] = "the range is beyond the end",
                   too_long[] = "the result has more than 4096 bytes";
 
-const char *teal_extract(teal_value whole, uint64_t start, uint64_t length, teal_value *part)
+/* `*part` points into `whole`. */
+static const char *extract_part(teal_value whole, uint64_t start, uint64_t length, teal_value *part)
 {
     if (start > whole.number || length > whole.number - start)
         return out_of_range;
@@ -13,8 +14,8 @@ const char *teal_extract(teal_value whole, uint64_t start, uint64_t length, teal
     return NULL;
 }
 
-const char *teal_replace(ph_arena *arena, teal_value whole, uint64_t start, teal_value part,
-                         teal_value *result)
+static const char *replace_part(ph_arena *arena, teal_value whole, uint64_t start, teal_value part,
+                                teal_value *result)
 {
     if (start > whole.number || part.number > whole.number - start)
         return out_of_range;
@@ -25,13 +26,13 @@ const char *teal_replace(ph_arena *arena, teal_value whole, uint64_t start, teal
 static const char *substring(teal_computation *c, uint64_t start, uint64_t end)
 {
     return end < start ? "the range ends before it starts"
-                       : teal_extract(c->arguments[0], start, end - start, c->results);
+                       : extract_part(c->arguments[0], start, end - start, c->results);
 }
 
 static const char *extract_number(teal_computation *c, uint64_t start, uint64_t size)
 {
     teal_value part;
-    const char *failure = teal_extract(c->arguments[0], start, size, &part);
+    const char *failure = extract_part(c->arguments[0], start, size, &part);
     if (!failure)
         c->results[0] = teal_number_value(teal_load_number(part.bytes, size));
     return failure;
@@ -72,7 +73,7 @@ static const char *set_byte(teal_computation *c)
     uint8_t byte = (uint8_t)c->arguments[2].number;
     if (byte != c->arguments[2].number)
         return "a byte is at most 255";
-    return teal_replace(c->arena, c->arguments[0], c->arguments[1].number,
+    return replace_part(c->arena, c->arguments[0], c->arguments[1].number,
                         teal_bytes_value(&byte, 1), c->results);
 }
 
@@ -137,13 +138,13 @@ const char *teal_compute_string(teal_computation *c)
     case TEAL_EXTRACT:
         return substring(c, immediates[0],
                          immediates[1] ? (uint64_t)immediates[0] + immediates[1] : in[0].number);
-    case TEAL_EXTRACT3: return teal_extract(in[0], in[1].number, in[2].number, c->results);
+    case TEAL_EXTRACT3: return extract_part(in[0], in[1].number, in[2].number, c->results);
     case TEAL_GETBYTE: return extract_number(c, in[1].number, 1);
     case TEAL_EXTRACT_UINT16: return extract_number(c, in[1].number, 2);
     case TEAL_EXTRACT_UINT32: return extract_number(c, in[1].number, 4);
     case TEAL_EXTRACT_UINT64: return extract_number(c, in[1].number, 8);
-    case TEAL_REPLACE2: return teal_replace(c->arena, in[0], immediates[0], in[1], c->results);
-    case TEAL_REPLACE3: return teal_replace(c->arena, in[0], in[1].number, in[2], c->results);
+    case TEAL_REPLACE2: return replace_part(c->arena, in[0], immediates[0], in[1], c->results);
+    case TEAL_REPLACE3: return replace_part(c->arena, in[0], in[1].number, in[2], c->results);
     case TEAL_GETBIT: return access_bit(c, false);
     case TEAL_SETBIT: return access_bit(c, true);
     case TEAL_SETBYTE: return set_byte(c);

@@ -14,7 +14,6 @@ typedef struct {
     /* What has been built, so that equal expressions are one value. */
     ph_value *built[2 * SM_WIDEST_WINDOW];
     uint32_t built_count;
-    /* They are reported only if the result is kept. Null is constant folding. */
     ph_proposal proposal;
 } lifter;
 

@@ -32,7 +32,7 @@ teal_facts teal_facts_of_type(char letter)
     }
 }
 
-teal_facts teal_facts_of_constant(const teal_constant *constant)
+static teal_facts facts_of_constant(const teal_constant *constant)
 {
     if (constant->template_name)
         return teal_facts_of_type(constant->type == TEAL_UINT ? 'i' : 'b');
@@ -297,7 +297,7 @@ static teal_folding fold(teal_graph *graph, const teal_instruction *instruction,
     }
     teal_folding folding = teal_fold(program, instruction, in, out);
     for (unsigned i = 0; folding == TEAL_FOLDED && i < opcode->result_count; i++) {
-        results[i] = teal_facts_of_constant(out[i]);
+        results[i] = facts_of_constant(out[i]);
         graph->folded_bytes += out[i]->bytes.size;
     }
     return folding;
@@ -308,7 +308,7 @@ teal_outcome teal_infer(teal_graph *graph, const teal_step *step, const teal_fac
 {
     const teal_program *program = graph->program;
     if (teal_is_push(step) || teal_is_pushed_template(step)) {
-        results[0] = teal_facts_of_constant(step->constant);
+        results[0] = facts_of_constant(step->constant);
         return TEAL_SUCCEEDS;
     }
     const teal_opcode *opcode = &teal_opcodes[step->op];

@@ -42,7 +42,6 @@ static inline bool teal_is_known(const teal_facts *facts)
 
 /* For a type letter of opcodes.h. */
 teal_facts teal_facts_of_type(char letter);
-teal_facts teal_facts_of_constant(const teal_constant *constant);
 /* Null unless teal_is_known(). */
 const teal_constant *teal_constant_of(teal_program *program, const teal_facts *facts);
 

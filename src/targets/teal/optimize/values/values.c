@@ -15,7 +15,7 @@ teal_number *teal_new_numbers(teal_numbering *n, uint32_t count)
     return values;
 }
 
-teal_number *teal_slot_value(const teal_memory *memory, teal_slot slot)
+static teal_number *value_in_slot(const teal_memory *memory, teal_slot slot)
 {
     for (uint32_t i = memory->slot_count; i--;)
         if (memory->slots[i].slot == slot)
@@ -82,7 +82,7 @@ teal_number *teal_number_step(teal_numbering *n, const teal_step *step,
 {
     teal_stack_use use = teal_step_use(step);
     if (step->op == TEAL_LOAD) {
-        teal_number *value = teal_slot_value(&n->memory, step->slot);
+        teal_number *value = value_in_slot(&n->memory, step->slot);
         if (!value)
             remember_slot(&n->memory, step->slot, value = teal_new_numbers(n, 1));
         return value;

@@ -72,6 +72,5 @@ void teal_forget_since(teal_numbering *n, uint32_t lesson_count);
 void teal_change_state(teal_numbering *n, unsigned state);
 /* Notes what a step writes. */
 void teal_change_memory(teal_numbering *n, const teal_step *step, teal_number *const *operands);
-teal_number *teal_slot_value(const teal_memory *memory, teal_slot slot);
 
 #endif
