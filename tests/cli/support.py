@@ -28,9 +28,10 @@ os.environ["ASAN_OPTIONS"] = os.environ["UBSAN_OPTIONS"] = "exitcode=99"
 Finished = subprocess.CompletedProcess[bytes]
 
 
-def tool(name: str) -> str:
-    if path := shutil.which(name):
-        return path
+def tool(name: str, *other_names: str) -> str:
+    for candidate in (name, *other_names):
+        if path := shutil.which(candidate):
+            return path
     raise unittest.SkipTest(f"{name} is not on PATH")
 
 

@@ -5,18 +5,14 @@ come before the assembly. In a case, `function NAME` stands for the directives t
 """
 
 import re
-import shutil
-import unittest
 
 from harness import GCC, HERE, Case, require, run
-from support import main
+from support import main, tool
 
 
 class Cases(Case):
     def test_each(self) -> None:
-        file_check = shutil.which("FileCheck") or shutil.which("FileCheck-14")
-        if not file_check:
-            raise unittest.SkipTest("FileCheck is not on PATH")
+        file_check = tool("FileCheck", "FileCheck-14")
         require(GCC)
         for case in sorted((HERE / "cases").glob("*.s")):
             text = case.read_text()
