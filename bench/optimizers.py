@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from meter import Cost, Meter
-from programs import ProgramError, find_program
+from programs import DEFAULT_PINHOLE, ProgramError, find_program
 
-DEFAULT_PINHOLE = Path(__file__).resolve().parent.parent / "build" / "pinhole"
 FOR_SPEED = ("-O",)
 FOR_SIZE = ("--strip-debug", "-Os")
 
@@ -42,7 +41,7 @@ def positive_integer(text: str) -> int:
 
 
 def add_shared_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--pinhole", default=str(DEFAULT_PINHOLE), metavar="PATH",
+    parser.add_argument("--pinhole", default=DEFAULT_PINHOLE, metavar="PATH",
                         help="default: build/pinhole in this checkout")
     parser.add_argument("--spirv-opt", default="spirv-opt", metavar="PATH",
                         help="default: from PATH")

@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 from meter import Meter, settled_cost
-from programs import find_program
+from programs import DEFAULT_PINHOLE, find_program
 from table import print_table
 
 PRELUDE = """#define IS_SET(field) ((field) != 0)
@@ -49,7 +49,7 @@ control C{n}(inout h{n}_t h, inout bit<9> port) {{
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--pinhole", default="build/pinhole")
+    parser.add_argument("--pinhole", default=DEFAULT_PINHOLE)
     parser.add_argument("--lines", type=int, default=7000)
     parser.add_argument("--repeats", type=int, default=7)
     options = parser.parse_args()

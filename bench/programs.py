@@ -5,6 +5,9 @@ import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 
+ROOT = Path(__file__).resolve().parents[1]
+DEFAULT_PINHOLE = str(ROOT / "build" / "pinhole")
+
 Command = Sequence[str | Path]
 
 

@@ -16,10 +16,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from programs import ProgramError, find_program, run_program
+from programs import DEFAULT_PINHOLE, ROOT, ProgramError, find_program, run_program
 from table import print_table
 
-ROOT = Path(__file__).resolve().parents[1]
 COMPILERS = {"gcc": ["riscv64-linux-gnu-gcc"],
              "clang": ["clang-19", "--target=riscv64-linux-gnu", "-fno-addrsig"]}
 COREMARK_ARGUMENTS = ["0", "0", "0x66", "100"]
@@ -105,7 +104,7 @@ def report_coremark(bench: Bench, title: str, folder: Path) -> None:
 
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--pinhole", default=str(ROOT / "build/pinhole"))
+    parser.add_argument("--pinhole", default=DEFAULT_PINHOLE)
     parser.add_argument("--shared", type=Path, default=ROOT.parent / "shared",
                         help="the folder that has riscv/count-instructions and riscv/kernels")
     parser.add_argument("--kernels", type=Path, nargs="*",

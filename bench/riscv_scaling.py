@@ -11,10 +11,9 @@ import tempfile
 from pathlib import Path
 
 from meter import Meter, settled_cost
-from programs import Command, ProgramError, find_program, run_program
+from programs import DEFAULT_PINHOLE, ROOT, Command, ProgramError, find_program, run_program
 from table import print_table
 
-ROOT = Path(__file__).resolve().parents[1]
 SMALL, LARGE = 50_000, 500_000
 GCC = ["riscv64-linux-gnu-gcc", "-O2", "-march=rv64gc_zba_zbb", "-w", "-idirafter", "/usr/include"]
 
@@ -56,7 +55,7 @@ def one_function(size: int) -> str:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--pinhole", default=str(ROOT / "build/pinhole"))
+    parser.add_argument("--pinhole", default=DEFAULT_PINHOLE)
     parser.add_argument("--repeats", type=int, default=3)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:

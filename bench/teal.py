@@ -15,10 +15,9 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from meter import Meter, settled_cost
-from programs import ProgramError, find_program, first_complaint, run_program
+from programs import DEFAULT_PINHOLE, ROOT, ProgramError, find_program, first_complaint, run_program
 from table import print_table
 
-ROOT = Path(__file__).resolve().parents[1]
 LEVELS = ("-O", "-Os")
 SETS = {
     "PyTeal and Beaker": r"(pyteal|beaker)/",
@@ -108,7 +107,7 @@ def measure_contracts(bench: Bench, contracts: Iterable[Path]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("contracts", nargs="*", type=Path, help="instead of the public programs")
-    parser.add_argument("--pinhole", default=str(ROOT / "build" / "pinhole"))
+    parser.add_argument("--pinhole", default=DEFAULT_PINHOLE)
     parser.add_argument("--shared", type=Path, default=ROOT.parent / "shared" / "teal")
     options = parser.parse_args()
     try:
