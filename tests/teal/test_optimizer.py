@@ -1,5 +1,6 @@
 """The optimizer's limits, and its promises when it is stopped part of the way."""
 
+import bisect
 import re
 
 from harness import Case, program
@@ -35,6 +36,32 @@ class Limits(Case):
 
         self.assertNotIn("proto", with_values(255))
         self.assertIn("proto", with_values(256))
+
+
+class TopUp(Case):
+    """An inner call adds to the budget, so a saving after it cannot pay for a cost before it."""
+
+    CALL = ("itxn_begin; pushint 6; itxn_field TypeEnum; txna Applications 1;"
+            "itxn_field ApplicationID; itxn_submit\n")
+    SAVINGS = ("pushint 1000000; itob; log; pushint 1000000; txn Fee; +; pushint 1000000; -;"
+               "pushint 1000000; <; pushint 0; !=; pushint 0; !=; return\n")
+    LOOP = "pushint 0; l: pushint 1; +; dup; pushint 3; <; bnz l; ~; itob; log\n"
+
+    def least_budget(self, source: str) -> int:
+        scenario = {"group": [{"Applications": [777]}], "applications": {"777": {}},
+                    "accounts": {"app": {"AcctBalance": 10_000_000}}}
+        return bisect.bisect(range(64), False, lo=1, key=lambda budget: self.evaluate(
+            source, scenario | {"budget": budget})["approved"])
+
+    def test_the_least_budget_that_approves_does_not_rise(self) -> None:
+        for code in [self.LOOP + self.CALL + self.SAVINGS, self.CALL + self.SAVINGS,
+                     f"{self.LOOP}callsub f; callsub f\n{self.SAVINGS}f: {self.CALL}retsub"]:
+            with self.subTest(code=code):
+                source = program(code, version=10)
+                output = self.optimized(source)
+                self.assertLess(len(self.bytecode(output)), len(self.bytecode(source)))
+                self.assertLessEqual(self.least_budget(output), self.least_budget(source))
+                self.assertLess(self.least_budget(source), 64)
 
 
 class Fuel(Case):

@@ -25,9 +25,12 @@ static int64_t least(int64_t a, int64_t b)
 static bool lower_slack(teal_block *block)
 {
     int64_t own = block->budget - block->cost;
-    int64_t to_approval = TEAL_ENDLESS_SLACK;
+    /* A top-up counts as the end of a path. What its own block saves may come after it. */
+    int64_t too_late = block->may_top_up && own > 0 ? own : 0;
+    int64_t to_approval = block->may_top_up ? own - too_late : TEAL_ENDLESS_SLACK;
     TEAL_EACH (teal_routine, callee, block->callees) {
-        to_approval = least(to_approval, sum(own, callee->entry->slack_to_approval));
+        to_approval =
+            least(to_approval, sum(sum(own, -too_late), callee->entry->slack_to_approval));
         own = sum(own, callee->entry->slack_to_retsub);
     }
     int64_t to_retsub = block->exit == TEAL_EXIT_RETSUB ? own : TEAL_ENDLESS_SLACK;
@@ -62,9 +65,15 @@ void teal_account_for(teal_graph *graph, teal_block *block)
 {
     block->cost = teal_price_of_block(graph, block).cost;
     block->callees.count = 0;
-    TEAL_EACH_STEP (step, block)
+    block->may_top_up = false;
+    TEAL_EACH_STEP (step, block) {
         if (step->op == TEAL_CALLSUB)
             TEAL_PUSH(&graph->arena, block->callees, step->callee);
+        block->may_top_up |=
+            graph->calls_applications && !teal_for_size(graph) &&
+            (step->op == TEAL_ITXN_SUBMIT ||
+             (step->op == TEAL_CALLSUB && step->callee->writes & TEAL_STATE_INNER));
+    }
 }
 
 void teal_open_accounts(teal_graph *graph)
@@ -82,7 +91,8 @@ bool teal_can_afford(teal_graph *graph)
     if (teal_for_size(graph))
         return true;
     /* What was saved before a top-up of the budget is of no use after it. */
-    if (graph->reads_budget || graph->slack < 0 || !teal_do_work(graph, graph->blocks.count))
+    if (graph->reads_budget || graph->calls_applications || graph->slack < 0 ||
+        !teal_do_work(graph, graph->blocks.count))
         return false;
     int64_t slack = teal_least_slack(graph);
     if (slack < least(graph->slack, graph->reserve))

@@ -77,6 +77,7 @@ struct teal_block {
     /* From teal_open_accounts(). */
     int32_t cost;
     teal_routines callees;
+    bool may_top_up;
     int64_t slack_to_retsub, slack_to_approval;
 };
 
@@ -134,6 +135,8 @@ typedef struct {
     uint32_t routine_limit;
     teal_input_pool pools[2]; /* by teal_type */
     bool reads_budget;
+    /* An inner call adds to the budget, so the cost up to one must not rise either. */
+    bool calls_applications;
 
     /* From teal_order(): what can be reached, callers first, and their blocks in turn. */
     teal_routines routines;

@@ -202,6 +202,16 @@ static bool add_pooled(lifter *l, teal_block *block, const teal_instruction *ins
     return false;
 }
 
+/* A call needs an application, or the program for a new one. */
+static bool describes_a_call(const teal_instruction *instruction)
+{
+    if (instruction->op != TEAL_ITXN_FIELD)
+        return false;
+    teal_field_id field = teal_field_of(instruction);
+    return field == TEAL_FIELD_TXN_APPLICATION_ID || field == TEAL_FIELD_TXN_APPROVAL_PROGRAM ||
+           field == TEAL_FIELD_TXN_APPROVAL_PROGRAM_PAGES;
+}
+
 static void add_plain(lifter *l, teal_block *block, const teal_instruction *instruction)
 {
     teal_step step = {.op = (uint8_t)instruction->op, .source = source_of(instruction)};
@@ -214,6 +224,7 @@ static void add_plain(lifter *l, teal_block *block, const teal_instruction *inst
     } else if (step.op == TEAL_INTCBLOCK || step.op == TEAL_BYTECBLOCK) {
         step.slot = (uint32_t)(instruction - l->code->items); /* tells one block from another */
     }
+    l->graph->calls_applications |= describes_a_call(instruction);
     l->graph->reads_budget |= teal_reads(instruction) & TEAL_STATE_BUDGET;
     teal_append_step(l->graph, block, step);
 }
