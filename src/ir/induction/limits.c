@@ -1,4 +1,5 @@
 /* Bounds the magnitudes of polynomials, and finds how large the inputs may be. */
+#include "base/saturating.h"
 #include "ir/induction/parts.h"
 
 /* A nest whose inputs would have to be narrower than the first is not worth a test. There are few
@@ -13,12 +14,6 @@ typedef struct {
 } setting;
 
 static uint64_t sum_of_sign(const setting *s, const ph_polynomial *polynomial, int sign);
-
-static uint64_t saturating_product(uint64_t a, uint64_t b)
-{
-    uint64_t product = 0;
-    return __builtin_mul_overflow(a, b, &product) ? UINT64_MAX : product;
-}
 
 static uint64_t known_most(const ph_assumptions *assumptions, ph_monomial variable)
 {
@@ -70,8 +65,8 @@ static uint64_t most_of_monomial(const setting *s, ph_monomial monomial)
         ph_monomial variable = monomial >> shift;
         monomial -= variable << shift;
         const ph_loop *loop = variables[variable].loop;
-        most = saturating_product(most, loop ? most_of_counter(s, loop, &monomial)
-                                             : most_of_input(s, variable));
+        most = ph_saturating_product(most, loop ? most_of_counter(s, loop, &monomial)
+                                                : most_of_input(s, variable));
     }
     return most;
 }
@@ -83,8 +78,8 @@ static uint64_t sum_of_sign(const setting *s, const ph_polynomial *polynomial, i
         int64_t coefficient = sign * polynomial->terms[i].coefficient;
         if (coefficient < 0)
             continue;
-        uint64_t term = saturating_product((uint64_t)coefficient,
-                                           most_of_monomial(s, polynomial->terms[i].monomial));
+        uint64_t term = ph_saturating_product((uint64_t)coefficient,
+                                              most_of_monomial(s, polynomial->terms[i].monomial));
         if (__builtin_add_overflow(sum, term, &sum))
             return UINT64_MAX;
     }

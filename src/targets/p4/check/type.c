@@ -1,17 +1,9 @@
 #include "targets/p4/check/type.h"
 
+#include "base/saturating.h"
+
 #include <assert.h>
 #include <stdio.h>
-
-static uint64_t add_sizes(uint64_t a, uint64_t b)
-{
-    return a > UINT64_MAX - b ? UINT64_MAX : a + b;
-}
-
-static uint64_t repeat_size(uint64_t bits, uint32_t times)
-{
-    return times && bits > UINT64_MAX / times ? UINT64_MAX : bits * times;
-}
 
 static uint16_t own_traits(const p4_type *type)
 {
@@ -44,8 +36,8 @@ static void add_part(p4_type *type, const p4_type *part)
     if (part->depth >= type->depth)
         type->depth = part->depth + 1;
     if (type->kind != P4_TYPE_UNION) {
-        type->least_bits = add_sizes(type->least_bits, part->least_bits);
-        type->most_bits = add_sizes(type->most_bits, part->most_bits);
+        type->least_bits = ph_saturating_sum(type->least_bits, part->least_bits);
+        type->most_bits = ph_saturating_sum(type->most_bits, part->most_bits);
         return;
     }
     if (part->least_bits > type->least_bits)
@@ -105,8 +97,8 @@ static void complete(p4_program *program, p4_type *type, const p4_node *place)
     if (type->kind == P4_TYPE_LIST)
         type->traits &= (uint16_t)~P4_HAS_UNSETTLED;
     if (type->kind == P4_TYPE_ARRAY) {
-        type->least_bits = repeat_size(type->least_bits, type->size);
-        type->most_bits = repeat_size(type->most_bits, type->size);
+        type->least_bits = ph_saturating_product(type->least_bits, type->size);
+        type->most_bits = ph_saturating_product(type->most_bits, type->size);
     }
     if (p4_has_fields(type))
         add_fields(program, type, place);

@@ -1,12 +1,8 @@
 /* Building and submitting inner transactions. */
+#include "base/saturating.h"
 #include "targets/teal/eval/machine.h"
 
 enum { INNER_LIMIT = 256, MORE_TYPES_VERSION = 6, ARGUMENT_BYTES_LIMIT = 16384 };
-
-static uint64_t saturating_sum(uint64_t a, uint64_t b)
-{
-    return a + b < a ? UINT64_MAX : a + b;
-}
 
 static uint64_t excess(uint64_t a, uint64_t b)
 {
@@ -20,14 +16,14 @@ static uint64_t fees_at_hand(teal_machine *m)
         teal_group group = teal_group_of(m);
         uint64_t paid = 0;
         for (uint64_t i = 0; i < group.count; i++)
-            paid = saturating_sum(paid,
-                                  teal_txn_fact(m, group.first + i, TEAL_FIELD_TXN_FEE, 0).number);
+            paid = ph_saturating_sum(
+                paid, teal_txn_fact(m, group.first + i, TEAL_FIELD_TXN_FEE, 0).number);
         m->fee_credit = excess(paid, group.count * TEAL_MIN_FEE);
         m->knows_fee_credit = true;
     }
     uint64_t sum = m->fee_credit;
     for (uint32_t i = 0; i < m->draft_count; i++)
-        sum = saturating_sum(sum, m->drafts[i]->fields[TEAL_FIELD_TXN_FEE].number);
+        sum = ph_saturating_sum(sum, m->drafts[i]->fields[TEAL_FIELD_TXN_FEE].number);
     return sum;
 }
 

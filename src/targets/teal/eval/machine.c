@@ -1,6 +1,8 @@
 /* Failures, the ledger and the trace. */
 #include "targets/teal/eval/machine.h"
 
+#include "base/saturating.h"
+
 void teal_stop(teal_machine *m, teal_verdict verdict, const char *reason)
 {
     if (teal_has_stopped(m))
@@ -117,7 +119,7 @@ void teal_delete(teal_machine *m, teal_key key)
 void teal_adjust(teal_machine *m, teal_key key, uint64_t more, uint64_t less)
 {
     teal_value before = teal_get(m, key);
-    uint64_t sum = before.number + more < more ? UINT64_MAX : before.number + more;
+    uint64_t sum = ph_saturating_sum(before.number, more);
     teal_step step = {
         .kind = TEAL_STEP_COMPUTED,
         .op = more >= less ? TEAL_ADD : TEAL_SUB,

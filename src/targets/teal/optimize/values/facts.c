@@ -1,5 +1,7 @@
 #include "targets/teal/optimize/values/facts.h"
 
+#include "base/saturating.h"
+
 enum { ADDRESS_LENGTH = 32, NUMBER_LENGTH = 8, LAST_ON_COMPLETION = 5 };
 
 /* A few instructions can make a long string, and it is kept for as long as the program. */
@@ -78,11 +80,6 @@ static teal_facts truth(bool is_sure, bool is_impossible)
     return teal_number_in(is_sure, is_sure || !is_impossible);
 }
 
-static uint64_t saturated_sum(uint64_t a, uint64_t b)
-{
-    return a > UINT64_MAX - b ? UINT64_MAX : a + b;
-}
-
 /* The least number of the form 2^n - 1 that is no less. */
 static uint64_t mask_over(uint64_t number)
 {
@@ -142,8 +139,8 @@ static teal_outcome infer_equality(teal_op op, teal_facts a, teal_facts b, teal_
 /* For a step that reads `length` bytes from `start` on. */
 static teal_outcome infer_access(teal_facts string, teal_facts start, teal_facts length)
 {
-    return outcome_of(saturated_sum(start.low, length.low) > string.high,
-                      saturated_sum(start.high, length.high) > string.low);
+    return outcome_of(ph_saturating_sum(start.low, length.low) > string.high,
+                      ph_saturating_sum(start.high, length.high) > string.low);
 }
 
 static teal_facts exactly(uint64_t number)

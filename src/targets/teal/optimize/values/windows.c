@@ -64,11 +64,6 @@ static bool translate_back(teal_graph *graph, const ph_stack_instruction *in, te
     return true;
 }
 
-static uint64_t lowest_bits(uint32_t count)
-{
-    return count >= 64 ? UINT64_MAX : ((uint64_t)1 << count) - 1;
-}
-
 static bool gives_number(const teal_step *step, uint32_t n)
 {
     if (step->op == TEAL_CALLSUB || teal_is_move(step))
@@ -90,7 +85,7 @@ static void advance(matcher *m, const teal_step *step)
     m->numbers = use.takes >= 64 ? 0 : m->numbers >> use.takes;
     for (uint32_t n = 0; n < use.gives; n++)
         m->numbers = m->numbers << 1 | gives_number(step, n);
-    m->numbers &= lowest_bits(m->height);
+    m->numbers &= ph_width_mask(m->height);
 }
 
 static bool may_raise_stack(const teal_step *steps, uint32_t count)
