@@ -107,15 +107,21 @@ static bool all_fit(const setting *s)
     return true;
 }
 
+/* Most conditions fit at whatever the earlier ones have left, and need no search. */
 static unsigned widest_common_limit(const ph_assumptions *assumptions)
 {
-    unsigned fitting = NARROWEST, too_wide = WIDEST_COMMON + 1;
-    while (too_wide - fitting > 1) {
-        unsigned middle = (fitting + too_wide) / 2;
-        *(all_fit(&(setting){.assumptions = assumptions, .common = middle}) ? &fitting
-                                                                            : &too_wide) = middle;
+    setting s = {.assumptions = assumptions, .common = WIDEST_COMMON};
+    for (const ph_condition *at = assumptions->assumed; at; at = at->assumed_before) {
+        if (at->kind != PH_CONDITION_FITS || fits(&s, at))
+            continue;
+        unsigned fitting = NARROWEST, too_wide = s.common;
+        while (too_wide - fitting > 1) {
+            s.common = (fitting + too_wide) / 2;
+            *(fits(&s, at) ? &fitting : &too_wide) = s.common;
+        }
+        s.common = fitting;
     }
-    return fitting;
+    return s.common;
 }
 
 void ph_mark_inputs_in_use(const ph_assumptions *assumptions, uint8_t *marks, unsigned mark)

@@ -158,6 +158,11 @@ static rv_instruction *sole_reader(const rv_peepholes *work, uint32_t n, uint32_
     return NULL;
 }
 
+static bool adds_a_number(const rv_instruction *instruction)
+{
+    return (instruction->op == RV_ADDI || instruction->op == RV_ADDIW) && instruction->immediate;
+}
+
 static bool fold_pair(const rv_peepholes *work, uint32_t n, uint32_t i, const knowledge *known)
 {
     rv_instruction *feeder = &work->flow.code[i];
@@ -169,6 +174,10 @@ static bool fold_pair(const rv_peepholes *work, uint32_t n, uint32_t i, const kn
     /* The reader's other source may have changed since what is known was true. */
     knowledge forgetful = {.doubts = RV_EVERY_DOUBT};
     rv_registers others = rv_reads(reader) & ~rv_reads(feeder) & ~RV_BIT(feeder->rd);
+    /* No instruction has three operands. */
+    rv_registers unknown = (rv_reads(feeder) | others) & ~known->constant & ~RV_BIT(RV_ZERO);
+    if (__builtin_popcountll(unknown) + (adds_a_number(feeder) != adds_a_number(reader)) > 2)
+        return false;
     window *w = work->optimizer->window;
     rv_holders holders = {0};
     clear(w);
