@@ -26,10 +26,14 @@ static rv_address *add_address(rv_plan *plan, const rv_draft_block *block, uint3
 
 bool rv_is_linear(const rv_plan *plan, const ph_polynomial *polynomial)
 {
-    for (uint32_t n = 0; n < polynomial->count; n++)
-        PH_EACH_FACTOR (variable, polynomial->terms[n].monomial)
-            if (plan->nest->variables[variable].loop && (variable_rest >> 8 & 0xff) == variable)
+    for (uint32_t n = 0; n < polynomial->count; n++) {
+        ph_monomial previous = 0;
+        PH_EACH_FACTOR (variable, polynomial->terms[n].monomial) {
+            if (variable == previous && plan->nest->variables[variable].loop)
                 return false;
+            previous = variable;
+        }
+    }
     return true;
 }
 
@@ -136,9 +140,8 @@ static uint32_t form_groups(rv_plan *plan, const ph_loop *loop, group *groups)
             continue;
         if (own == groups + count) {
             const ph_polynomial *base = base_for(plan, access);
-            groups[count++] = (group){
-                base, ph_poly_split(plan->arena, base, ph_counter_of(plan->nest, loop)).slope, 0,
-                false, false};
+            ph_line line = ph_poly_split(plan->arena, base, ph_counter_of(plan->nest, loop));
+            groups[count++] = (group){.polynomial = base, .step = line.slope};
         }
         rv_address *definition = access->definition;
         own->needs_pointer |= !definition;
@@ -156,20 +159,22 @@ static uint64_t magnitude_of(const ph_polynomial *step)
     return (uint64_t)(coefficient < 0 ? -coefficient : coefficient);
 }
 
-/* The smallest step first, since the others may be multiples of it. */
+/* One that saves something, and then the smallest step, since the others may be multiples of it. */
+static bool makes_better_pointer(const group *a, const group *b)
+{
+    if ((a->saving == 0) != (b->saving == 0))
+        return a->saving != 0;
+    if (magnitude_of(a->step) != magnitude_of(b->step))
+        return magnitude_of(a->step) < magnitude_of(b->step);
+    return a->saving >= b->saving;
+}
+
 static group *best_unsettled(group *groups, uint32_t count)
 {
     group *best = NULL;
-    for (group *at = groups; at < groups + count; at++) {
-        if (at->is_settled)
-            continue;
-        bool is_as_good = best && !at->saving == !best->saving;
-        if (!best || (is_as_good ? magnitude_of(at->step) < magnitude_of(best->step) ||
-                                       (magnitude_of(at->step) == magnitude_of(best->step) &&
-                                        at->saving >= best->saving)
-                                 : at->saving != 0))
+    for (group *at = groups; at < groups + count; at++)
+        if (!at->is_settled && (!best || makes_better_pointer(at, best)))
             best = at;
-    }
     return best;
 }
 

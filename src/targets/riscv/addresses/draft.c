@@ -31,6 +31,15 @@ void rv_append(rv_draft *draft, rv_sequence *sequence, rv_instruction instructio
     sequence->last = link;
 }
 
+rv_register rv_compute(rv_draft *draft, rv_sequence *sequence, rv_op op, rv_register rd,
+                       rv_register rs1, rv_register rs2, int64_t immediate)
+{
+    const rv_instruction made = {
+        .op = (uint8_t)op, .rd = rd, .rs1 = rs1, .rs2 = rs2, .immediate = immediate};
+    rv_append(draft, sequence, made);
+    return rd;
+}
+
 const ph_loop *rv_loop_left(const rv_draft *draft, const rv_draft_block *from, const ph_block *to)
 {
     const ph_loop *left = NULL;

@@ -85,6 +85,9 @@ uint32_t rv_assumed_trips(const ph_loop *loop);
 void rv_weigh_draft(rv_draft *draft, const uint32_t *trips);
 rv_register rv_new_virtual(rv_draft *draft);
 void rv_append(rv_draft *draft, rv_sequence *sequence, rv_instruction instruction);
+/* Appends an instruction that computes `rd`, which it returns. */
+rv_register rv_compute(rv_draft *draft, rv_sequence *sequence, rv_op op, rv_register rd,
+                       rv_register rs1, rv_register rs2, int64_t immediate);
 void rv_fail_draft(rv_draft *draft, const char *reason);
 
 /* The block that an edge leads to, or null if there is no such edge. */

@@ -26,10 +26,7 @@ rv_register rv_register_of(rv_plan *plan, ph_variable variable)
 static rv_register emit(const evaluation *e, rv_op op, rv_register rd, rv_register rs1,
                         rv_register rs2, int64_t immediate)
 {
-    rv_append(e->plan->draft, e->out,
-              (rv_instruction){
-                  .op = (uint8_t)op, .rd = rd, .rs1 = rs1, .rs2 = rs2, .immediate = immediate});
-    return rd;
+    return rv_compute(e->plan->draft, e->out, op, rd, rs1, rs2, immediate);
 }
 
 static rv_register temporary(const evaluation *e, int purpose)

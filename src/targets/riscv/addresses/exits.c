@@ -9,6 +9,7 @@ static bool is_sign_extension(const ph_value *value)
     return value->op == PH_OP_SEXT && value->operands[0]->type->width == 32;
 }
 
+/* Finds out whether the register can be rebuilt on the edge. */
 static void examine(rv_plan *plan, const rv_draft_block *from, struct rv_plan_edge *edge,
                     rv_register reg)
 {
@@ -178,15 +179,9 @@ static bool rebuild_by_shifting(rv_plan *plan, const rv_draft_block *from, rv_se
         const ph_polynomial *value =
             rv_pointer_value(plan, at, loop == from->loop && from->makes_steps);
         rv_register base = rv_hold(plan, ph_poly_add(plan->arena, value, -scale, polynomial), loop);
-        rv_append(plan->draft, out,
-                  (rv_instruction){.op = RV_SUB,
-                                   .rd = rd,
-                                   .rs1 = scale > 0 ? at->reg : base,
-                                   .rs2 = scale > 0 ? base : at->reg});
-        rv_append(
-            plan->draft, out,
-            (rv_instruction){
-                .op = RV_SRAI, .rd = rd, .rs1 = rd, .immediate = __builtin_ctzll((uint64_t)size)});
+        rv_compute(plan->draft, out, RV_SUB, rd, scale > 0 ? at->reg : base,
+                   scale > 0 ? base : at->reg, 0);
+        rv_compute(plan->draft, out, RV_SRAI, rd, rd, RV_ZERO, __builtin_ctzll((uint64_t)size));
         return true;
     }
     return false;
@@ -209,8 +204,7 @@ static void rebuild(rv_plan *plan, rv_draft_block *from, int side, const rv_rebu
         rv_append(plan->draft, out,
                   rv_derive(plan, wanted->reg, polynomial, from->makes_steps ? from->loop : NULL));
     if (wanted->needs_extending)
-        rv_append(plan->draft, out,
-                  (rv_instruction){.op = RV_ADDIW, .rd = wanted->reg, .rs1 = wanted->reg});
+        rv_compute(plan->draft, out, RV_ADDIW, wanted->reg, wanted->reg, RV_ZERO, 0);
 }
 
 void rv_rewrite_exits(rv_plan *plan, const ph_loop *loop)

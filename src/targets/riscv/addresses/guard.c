@@ -7,15 +7,17 @@ typedef struct {
     rv_register temporary;
 } guard;
 
-static rv_register emit(guard *g, rv_op op, rv_register rs1, rv_register rs2, int64_t immediate)
+static rv_register temporary(guard *g)
 {
     if (!g->temporary)
         g->temporary = rv_new_virtual(g->plan->draft);
-    rv_append(
-        g->plan->draft, &g->plan->draft->guard,
-        (rv_instruction){
-            .op = (uint8_t)op, .rd = g->temporary, .rs1 = rs1, .rs2 = rs2, .immediate = immediate});
     return g->temporary;
+}
+
+static rv_register emit(guard *g, rv_op op, rv_register rs1, rv_register rs2, int64_t immediate)
+{
+    rv_draft *draft = g->plan->draft;
+    return rv_compute(draft, &draft->guard, op, temporary(g), rs1, rs2, immediate);
 }
 
 static void fall_back_if(const guard *g, rv_op branch, rv_register rs1, rv_register rs2)
@@ -53,16 +55,13 @@ static void compute_quotients(guard *g, bool tests_remainders)
         rv_register reg = rv_register_of(g->plan, (ph_variable)i);
         rv_evaluate(g->plan, &draft->guard, RV_IN_GUARD, reg, quotient->polynomial);
         if (quotient->value)
-            rv_append(draft, &draft->guard,
-                      (rv_instruction){.op = RV_ADDIW, .rd = reg, .rs1 = reg});
+            rv_compute(draft, &draft->guard, RV_ADDIW, reg, reg, RV_ZERO, 0);
         if (!quotient->shift)
             continue;
         if (tests_remainders)
             fall_back_if(g, RV_BNE, emit(g, RV_ANDI, reg, RV_ZERO, (1 << quotient->shift) - 1),
                          RV_ZERO);
-        rv_append(
-            draft, &draft->guard,
-            (rv_instruction){.op = RV_SRLI, .rd = reg, .rs1 = reg, .immediate = quotient->shift});
+        rv_compute(draft, &draft->guard, RV_SRLI, reg, reg, RV_ZERO, quotient->shift);
     }
 }
 
@@ -102,13 +101,12 @@ static void test_sizes(guard *g)
 static void test_not_negative(guard *g, const ph_polynomial *check)
 {
     const ph_term *terms = check->terms;
+    /* x - y and x - 1 need only a branch. */
     bool is_difference = check->count == 2 && terms[1].monomial <= PH_MOST_VARIABLES &&
                          terms[0].coefficient == -terms[1].coefficient &&
                          (terms[0].monomial || terms[0].coefficient < 0);
     if (!is_difference) {
-        if (!g->temporary)
-            g->temporary = rv_new_virtual(g->plan->draft);
-        rv_evaluate(g->plan, &g->plan->draft->guard, RV_IN_GUARD, g->temporary, check);
+        rv_evaluate(g->plan, &g->plan->draft->guard, RV_IN_GUARD, temporary(g), check);
         fall_back_if(g, RV_BLT, g->temporary, RV_ZERO);
     } else if (!terms[0].monomial) {
         fall_back_if(g, RV_BEQ, rv_register_of(g->plan, (ph_variable)terms[1].monomial), RV_ZERO);

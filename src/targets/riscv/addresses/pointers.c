@@ -2,6 +2,7 @@
 
 #include <limits.h>
 
+/* If the polynomial cannot be used, the draft fails and goes on with a harmless one. */
 static const ph_polynomial *checked(rv_plan *plan, const ph_polynomial *polynomial,
                                     const ph_loop *loop)
 {

@@ -26,15 +26,6 @@ typedef struct {
     unsigned shift;
 } split;
 
-static rv_register emit(split *s, rv_sequence *out, rv_op op, rv_register rd, rv_register rs1,
-                        rv_register rs2, int64_t immediate)
-{
-    rv_append(s->draft, out,
-              (rv_instruction){
-                  .op = (uint8_t)op, .rd = rd, .rs1 = rs1, .rs2 = rs2, .immediate = immediate});
-    return rd;
-}
-
 static bool is_written(const rv_draft *draft, rv_register reg)
 {
     return draft->site->lifted.written[draft->root->index] >> reg & 1;
@@ -129,16 +120,16 @@ static void measure_round(split *s, rv_sequence *out)
     rv_register length = s->length = rv_new_virtual(s->draft),
                 room = s->first = rv_new_virtual(s->draft);
     bool counts_up = s->counter.step->immediate > 0;
-    emit(s, out, RV_SUBW, length, counts_up ? s->limit : s->counter.reg,
-         counts_up ? s->counter.reg : s->limit, 0);
-    emit(s, out, RV_ADDIW, length, length, RV_ZERO, -1);
-    emit(s, out, RV_ADDIW, s->first, s->index.reg, RV_ZERO,
-         s->reads_stepped ? s->index.step->immediate : 0);
+    rv_compute(s->draft, out, RV_SUBW, length, counts_up ? s->limit : s->counter.reg,
+               counts_up ? s->counter.reg : s->limit, 0);
+    rv_compute(s->draft, out, RV_ADDIW, length, length, RV_ZERO, -1);
+    rv_compute(s->draft, out, RV_ADDIW, s->first, s->index.reg, RV_ZERO,
+               s->reads_stepped ? s->index.step->immediate : 0);
     if (s->index.step->immediate > 0)
-        room = emit(s, out, RV_XORI, rv_new_virtual(s->draft), s->first, RV_ZERO, -1);
-    emit(s, out, RV_MINU, length, length, room, 0);
-    emit(s, out, RV_ADD_UW, length, length, RV_ZERO, 0);
-    emit(s, out, RV_ADDI, length, length, RV_ZERO, 1);
+        room = rv_compute(s->draft, out, RV_XORI, rv_new_virtual(s->draft), s->first, RV_ZERO, -1);
+    rv_compute(s->draft, out, RV_MINU, length, length, room, 0);
+    rv_compute(s->draft, out, RV_ADD_UW, length, length, RV_ZERO, 0);
+    rv_compute(s->draft, out, RV_ADDI, length, length, RV_ZERO, 1);
 }
 
 static void replace_address(split *s, const rv_draft_block *block, rv_instruction *address)
@@ -146,9 +137,9 @@ static void replace_address(split *s, const rv_draft_block *block, rv_instructio
     rv_draft_loop *loop = &s->draft->loops[0];
     rv_register pointer = s->pointer = rv_new_virtual(s->draft), old = address->rd;
     s->shift = rv_operation_of(address)->shift;
-    emit(s, &loop->on_entry, (rv_op)address->op, pointer, s->first, address->rs2, 0);
-    emit(s, &loop->steps, RV_ADDI, pointer, pointer, RV_ZERO,
-         s->index.step->immediate * (1 << s->shift));
+    rv_compute(s->draft, &loop->on_entry, (rv_op)address->op, pointer, s->first, address->rs2, 0);
+    rv_compute(s->draft, &loop->steps, RV_ADDI, pointer, pointer, RV_ZERO,
+               s->index.step->immediate * (1 << s->shift));
     rv_change(address, (rv_instruction){.op = RV_ADDI, .rd = old, .rs1 = pointer});
     for (rv_instruction *at = address + 1; at < block->code + block->count; at++) {
         if (rv_is_plain_access(at) && at->rs1 == old) {
@@ -163,16 +154,16 @@ static void replace_address(split *s, const rv_draft_block *block, rv_instructio
 static void move_on(split *s, rv_sequence *out, const stepper *old)
 {
     static const rv_op ops[2][2] = {{RV_SUB, RV_ADD}, {RV_SUBW, RV_ADDW}};
-    emit(s, out, ops[old->step->op == RV_ADDIW][old->step->immediate > 0], old->reg, old->reg,
-         s->length, 0);
+    rv_compute(s->draft, out, ops[old->step->op == RV_ADDIW][old->step->immediate > 0], old->reg,
+               old->reg, s->length, 0);
 }
 
 static rv_register end_of_round(split *s, rv_sequence *out)
 {
     rv_register end = rv_new_virtual(s->draft), length = s->length;
     if (s->index.step->immediate < 0)
-        length = emit(s, out, RV_SUB, end, RV_ZERO, length, 0);
-    return emit(s, out, rv_scaled_add(s->shift, false), end, length, s->pointer, 0);
+        length = rv_compute(s->draft, out, RV_SUB, end, RV_ZERO, length, 0);
+    return rv_compute(s->draft, out, rv_scaled_add(s->shift, false), end, length, s->pointer, 0);
 }
 
 static void rewrite(split *s)

@@ -40,7 +40,7 @@ static void rename_life(gathering *g, uint32_t i, uint32_t last, rv_register to)
 static void gather_in(gathering *g, const rv_block *block)
 {
     uint32_t busy_until[POOL_SIZE] = {0};
-    rv_register *pool = NULL;
+    rv_register *pool = NULL; /* that of the block's first instruction */
     for (uint32_t i = block->first; i < block->end; i++) {
         const rv_instruction *at = &g->code[i];
         if (!rv_is_editable(at) || at->rd >= RV_REGISTER_COUNT ||

@@ -187,6 +187,13 @@ static void read_data(rv_reader *reader, const rv_statement *statement)
         rv_note_mentions(reader, statement->rest, may_be_table);
 }
 
+/* Most lines of a file with debug information are these, so they are tried first. */
+static bool is_common_data(rv_span name)
+{
+    return ph_is_digit(name.at[1]) || rv_is(name, ".byte") || rv_is(name, ".word") ||
+           rv_is(name, ".uleb128");
+}
+
 void rv_read_directive(rv_reader *reader, const rv_statement *statement)
 {
     rv_span name = statement->name, rest = statement->rest;
@@ -196,8 +203,7 @@ void rv_read_directive(rv_reader *reader, const rv_statement *statement)
         read_location(reader, rest);
     else if (rv_starts_with(name, ".cfi_"))
         read_frame_directive(reader, statement);
-    else if (ph_is_digit(name.at[1]) || rv_is(name, ".byte") || rv_is(name, ".word") ||
-             rv_is(name, ".uleb128") ||
+    else if (is_common_data(name) ||
              !(read_symbol_directive(reader, statement) || read_section(reader, statement) ||
                read_assembler_directive(reader, statement)))
         read_data(reader, statement);

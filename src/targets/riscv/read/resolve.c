@@ -29,16 +29,20 @@ static void resolve_call(rv_function *function, rv_instruction *call)
                        "it is called in a way of its own");
 }
 
+/* A name that this file does not define is another file's function, unless it is a local one. */
+static bool is_function(const rv_symbol *symbol)
+{
+    if (symbol->function)
+        return symbol == symbol->function->name;
+    return !symbol->is_defined && *symbol->name != '.' && !ph_is_digit(*symbol->name);
+}
+
 static void resolve_jump(rv_function *function, rv_instruction *jump)
 {
     rv_symbol *target = jump->target;
-    bool is_label = target->function && target != target->function->name;
-    if (is_label && target->function == function) {
+    if (target->function == function && !is_function(target)) {
         target->is_branch_target = true;
-    } else if (jump->op == RV_JUMP &&
-               (target->function
-                    ? !is_label
-                    : !target->is_defined && *target->name != '.' && !ph_is_digit(*target->name))) {
+    } else if (jump->op == RV_JUMP && is_function(target)) {
         jump->op = RV_TAIL;
         jump->immediate = RV_CALL_READS | RV_EXIT_READS;
     } else {
