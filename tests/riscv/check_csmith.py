@@ -1,13 +1,12 @@
 #!/usr/bin/env python3
 """Runs csmith's programs before and after optimizing, from both compilers at several levels.
 
-A program that does not end soon by itself is passed over, and another takes its place.
+A program that does not end within a second of CPU time is passed over, and another takes its place.
 """
 
 import argparse
 import itertools
 import shutil
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -20,7 +19,7 @@ BUILDS = [[*compiler, MARCH, level, extra]
           for extra in ("-g0", "-g", "-fPIC") for level in ("-O1", "-O2", "-O3", "-Os")
           for compiler in (GCC, CLANG)]
 SMALL_PROGRAMS = ["--max-funcs", "4", "--max-block-depth", "4", "--max-array-len-per-dim", "6"]
-PATIENCE_SECONDS = 1
+PROGRESS_STEP = 25
 
 
 def check(seed: int, folder: Path) -> str:
@@ -29,11 +28,8 @@ def check(seed: int, folder: Path) -> str:
     assembly = compile_to_assembly([*compiler, f"-I{INCLUDES}"], folder / "random.c",
                                    folder / "random.s")
     run([*compiler, "-w", assembly, "-o", folder / "plain"])
-    try:
-        before = subprocess.run([*QEMU, folder / "plain"], capture_output=True, text=True,
-                                timeout=PATIENCE_SECONDS)
-    except subprocess.TimeoutExpired:
-        return "passed over"
+    before = run(["sh", "-c", 'ulimit -c 0; ulimit -t 1; exec "$@"', "sh", *QEMU, folder / "plain"],
+                 status=None)
     if before.returncode != 0:
         return "passed over"
     optimized, _ = optimize(assembly)
@@ -63,6 +59,8 @@ def main() -> int:
             except AssertionError as error:
                 print(f"seed {seed}: {error}")
                 return 1
+            if (seed + 1) % PROGRESS_STEP == 0:
+                print(f"seeds {options.seed} to {seed}: {outcomes}", flush=True)
             if outcomes["passed over"] > options.count + len(BUILDS):
                 print("too few programs run")
                 return 1

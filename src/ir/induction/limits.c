@@ -48,7 +48,7 @@ static uint64_t most_of_counter(const setting *s, const ph_loop *loop, ph_monomi
     if (most == UINT64_MAX)
         return most;
     if (ph_poly_is_constant(trips->step))
-        return most / (uint64_t)ph_poly_constant(trips->step);
+        return most / (uint64_t)trips->step->terms[0].coefficient;
     ph_variable step = ph_poly_as_variable(trips->step);
     if (step)
         ph_monomial_remove(rest, step);

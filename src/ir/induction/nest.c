@@ -200,8 +200,8 @@ static void visit_block(ph_nest *nest, const ph_block *block)
         nest->forms[value->index] = (ph_known_form){form, nest};
     }
     for (uint32_t n = 0; n < block->successor_count; n++)
-        for (const ph_loop *left = loop;
-             left != nest->root->parent && !ph_loop_has(nest->forest, left, block->successors[n]);
+        for (const ph_loop *left = loop; left && left != nest->root->parent &&
+                                         !ph_loop_has(nest->forest, left, block->successors[n]);
              left = left->parent)
             ph_state_of(nest, left)->exit_count++;
 }
@@ -212,7 +212,7 @@ static void walk(ph_nest *nest)
         const ph_block *block = nest->forest->order[place];
         visit_block(nest, block);
         for (const ph_loop *loop = ph_loop_of(nest->forest, block);
-             loop != nest->root->parent && loop->end == place + 1; loop = loop->parent)
+             loop && loop != nest->root->parent && loop->end == place + 1; loop = loop->parent)
             solve_loop(nest, loop);
     }
 }

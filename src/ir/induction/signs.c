@@ -2,7 +2,7 @@
  * sees to that for each one in an assumed condition. */
 #include "ir/induction/parts.h"
 
-enum { MOST_DOMINATORS = 12 };
+enum { MOST_DOMINATORS = 12, SMALL_BOUND = 255 };
 
 typedef struct {
     ph_assumptions *assumptions;
@@ -13,10 +13,10 @@ typedef struct {
 
 static bool holds(attempt at, const ph_polynomial *polynomial);
 
-static bool has_sign(const ph_polynomial *polynomial, int sign)
+static bool has_no_negative_term(const ph_polynomial *polynomial)
 {
     for (uint32_t i = 0; polynomial && i < polynomial->count; i++)
-        if ((polynomial->terms[i].coefficient < 0) != (sign < 0))
+        if (polynomial->terms[i].coefficient < 0)
             return false;
     return polynomial != NULL;
 }
@@ -39,7 +39,7 @@ static bool is_plainly_true(attempt at, const ph_polynomial *polynomial)
 {
     ph_arena *arena = at.nest->arena;
     for (uint32_t i = 1; polynomial && i < at.nest->variable_count; i++) {
-        if (has_sign(polynomial, 1))
+        if (has_no_negative_term(polynomial))
             return true;
         ph_variable variable = (ph_variable)i;
         int64_t least = at.nest->variables[i].loop ? 0 : least_of(at.assumptions, variable);
@@ -48,13 +48,22 @@ static bool is_plainly_true(attempt at, const ph_polynomial *polynomial)
                 ph_poly_substitute(arena, polynomial, variable,
                                    ph_poly_offset(arena, ph_poly_term(arena, 1, variable), least));
     }
-    return has_sign(polynomial, 1);
+    return has_no_negative_term(polynomial);
+}
+
+/* Such as 1 - n. A test for it would nearly always fail. */
+static bool is_seldom_true(const ph_polynomial *polynomial)
+{
+    for (uint32_t i = 0; i < polynomial->count; i++)
+        if (polynomial->terms[i].coefficient > (polynomial->terms[i].monomial ? 0 : SMALL_BOUND))
+            return false;
+    return true;
 }
 
 static bool add_check(attempt at, const ph_polynomial *polynomial)
 {
     ph_assumptions *assumptions = at.assumptions;
-    if (has_sign(polynomial, -1) || assumptions->check_count == PH_MOST_ENTRY_CHECKS)
+    if (is_seldom_true(polynomial) || assumptions->check_count == PH_MOST_ENTRY_CHECKS)
         return false;
     const ph_term *terms = polynomial->terms;
     if (polynomial->count == 2 && !terms[0].monomial && terms[0].coefficient < 0) {
@@ -111,21 +120,39 @@ static bool holds_in_loop(attempt at, const ph_polynomial *polynomial, const ph_
     ph_line line = ph_poly_split(at.nest->arena, polynomial, counter);
     if (!line.slope || !holds(at, line.start))
         return false;
-    if (has_sign(line.slope, 1))
+    if (has_no_negative_term(line.slope))
         return true;
     return !ph_poly_has(line.slope, counter) &&
            ph_assume(at.assumptions, ph_trips_of(at.nest, loop)->is_bounded) &&
            holds(at, far_end(at, line, loop));
 }
 
+/* Takes away as much of something not negative as cancels its counter, so that (i - 1) * n follows
+ * from i - 1. */
+static const ph_polynomial *less_multiple(attempt at, const ph_polynomial *polynomial,
+                                          const ph_polynomial *known)
+{
+    ph_arena *arena = at.nest->arena;
+    const ph_loop *loop = known ? ph_varies_in(at.nest, known) : NULL;
+    if (loop) {
+        ph_variable counter = ph_counter_of(at.nest, loop);
+        const ph_polynomial *factor =
+            ph_poly_divide(arena, ph_poly_split(arena, polynomial, counter).slope,
+                           ph_poly_split(arena, known, counter).slope);
+        if (has_no_negative_term(factor) && factor->count)
+            known = ph_poly_multiply(arena, known, factor);
+    }
+    return ph_poly_add(arena, polynomial, -1, known);
+}
+
 static bool follows_from(attempt at, const ph_polynomial *polynomial, ph_fact fact)
 {
     ph_arena *arena = at.nest->arena;
     if (!fact.says_not_zero)
-        return holds(at, ph_poly_add(arena, polynomial, -1, fact.polynomial));
+        return holds(at, less_multiple(at, polynomial, fact.polynomial));
     for (int sign = -1; sign <= 1; sign += 2) {
         const ph_polynomial *positive = ph_poly_scale(arena, fact.polynomial, sign);
-        if (holds(at, ph_poly_offset(arena, ph_poly_add(arena, polynomial, -1, positive), 1)) &&
+        if (holds(at, less_multiple(at, polynomial, ph_poly_offset(arena, positive, -1))) &&
             holds(at, positive))
             return true;
     }
@@ -166,7 +193,7 @@ static bool holds(attempt at, const ph_polynomial *polynomial)
     if (!polynomial || !at.assumptions->steps_left)
         return false;
     at.assumptions->steps_left--;
-    if (has_sign(polynomial, 1))
+    if (has_no_negative_term(polynomial))
         return true;
     const ph_assumptions earlier = *at.assumptions;
     const ph_loop *loop = ph_varies_in(at.nest, polynomial);

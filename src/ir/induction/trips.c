@@ -102,7 +102,7 @@ static void count_until_equal(ph_nest *nest, const ph_loop *loop, const ph_polyn
     const ph_polynomial *span = ph_poly_divide(arena, distance, step);
     if (ph_poly_is_constant(step) &&
         (!span || may_be_between_pointers(trips->tests[0], distance))) {
-        const ph_polynomial *steps = steps_in(nest, distance, ph_poly_constant(step));
+        const ph_polynomial *steps = steps_in(nest, distance, step->terms[0].coefficient);
         span = steps ? steps : span;
     }
     ph_condition *is_reached =

@@ -1,7 +1,7 @@
 /* Instructions for a polynomial in a nest's inputs. */
 #include "targets/riscv/addresses/plan.h"
 
-enum { FOR_PRODUCTS, FOR_MULTIPLES };
+enum { FOR_PRODUCTS, FOR_MULTIPLES, FOR_SUMS };
 
 typedef struct {
     rv_plan *plan;
@@ -132,11 +132,15 @@ void rv_evaluate(rv_plan *plan, rv_sequence *out, rv_moment moment, rv_register 
                  const ph_polynomial *polynomial)
 {
     evaluation e = {plan, out, moment, rd, RV_ZERO};
-    if (moment == RV_ON_ENTRY)
+    /* Written only at the end, `rd` can be the register of an input that dies there. */
+    if (moment == RV_ON_ENTRY) {
+        e.rd = temporary(&e, FOR_SUMS);
         polynomial = start_from_held(&e, polynomial);
+    }
     for (int rank = 0; rank < 3; rank++)
         for (uint32_t i = 0; i < polynomial->count; i++)
             if (polynomial->terms[i].monomial && rank_of(polynomial->terms[i]) == rank)
                 add_term(&e, polynomial->terms[i]);
     add_constant(&e, ph_poly_constant(polynomial));
+    out->last->instruction.rd = rd;
 }

@@ -27,7 +27,7 @@ static void weigh(const rv_plan *plan)
             ph_trips_of(plan->nest, plan->nest->forest->loops[plan->draft->root->index + n]);
         if (!known->span || !ph_poly_is_constant(known->span) || !ph_poly_is_constant(known->step))
             continue;
-        int64_t last = ph_poly_constant(known->span) / ph_poly_constant(known->step);
+        int64_t last = ph_poly_constant(known->span) / known->step->terms[0].coefficient;
         trips[n] = last >= 0 && last < INT32_MAX ? (uint32_t)last + 1 : 0;
     }
     rv_weigh_draft(plan->draft, trips);

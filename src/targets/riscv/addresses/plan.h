@@ -79,7 +79,7 @@ typedef struct {
     /* By variable; 0 until it is asked for. */
     rv_register quotients[PH_MOST_VARIABLES + 1];
     /* For the code in front of the nest, and for that on its exits. */
-    rv_register temporaries[2][2];
+    rv_register temporaries[2][3];
 } rv_plan;
 
 static inline rv_plan_loop *rv_plan_loop_of(const rv_plan *plan, const ph_loop *loop)

@@ -16,7 +16,7 @@ typedef struct {
     ph_arena *scratch;
     /* By a function's index. */
     call_edge **callers, **callees;
-    bool *has_loop;
+    bool *has_loop, *keeps_nothing;
 } call_graph;
 
 bool rv_has_backward_branch(const rv_code *code)
@@ -53,6 +53,15 @@ static rv_registers saved_by_prologue(const rv_code *code)
     return saved;
 }
 
+/* Nothing can be carried across a function whose first block calls one from elsewhere. */
+static bool starts_with_plain_call(const rv_code *code)
+{
+    for (const rv_instruction *at = code->items; at < code->items + code->count; at++)
+        if (rv_shape_of(at) >= RV_SHAPE_BRANCH && rv_shape_of(at) <= RV_SHAPE_CALL)
+            return at->op == RV_CALL && !rv_callee_of(at);
+    return false;
+}
+
 /* A saved register that the function does not save may be a global variable. Saving a temporary
  * before writing it is the mark of a function that must preserve them all. */
 static void survey(call_graph *graph, rv_function *function, rv_registers fixed)
@@ -82,6 +91,8 @@ static void survey(call_graph *graph, rv_function *function, rv_registers fixed)
     for (uint32_t i = 0; preserved && i < function->code.count; i++)
         if (rv_shape_of(&function->code.items[i]) == RV_SHAPE_EXIT)
             function->code.items[i].immediate = RV_ALL_REGISTERS;
+    graph->keeps_nothing[function->index] =
+        !function->obstacle && !preserved && starts_with_plain_call(&function->code);
     graph->has_loop[function->index] =
         !function->obstacle && rv_has_backward_branch(&function->code);
 }
@@ -167,8 +178,10 @@ static void spare_what_is_carried(const call_graph *graph, const rv_function *ca
     ph_arena_mark mark = ph_arena_save(graph->scratch);
     rv_flow flow = rv_find_flow(graph->scratch, &caller->code, caller->reserved);
     const rv_registers *live_out = rv_find_liveness(&flow);
+    /* A nested function, which is given t2, is never global. */
+    rv_registers given = caller->name->is_global ? RV_ARGUMENTS : RV_CALL_READS;
     const rv_registers *holding_in =
-        rv_solve_forward(&flow, holding_after, RV_CALL_READS | caller->extra_arguments);
+        rv_solve_forward(&flow, holding_after, given | caller->extra_arguments);
     rv_registers *holding = PH_RAW_ARRAY(graph->scratch, rv_registers, caller->code.count + 1);
     for (uint32_t n = 0; n < flow.count; n++) {
         const rv_block *block = &flow.blocks[n];
@@ -198,13 +211,29 @@ static void spare_for(const call_graph *graph, rv_function *caller)
         spare_what_is_carried(graph, caller);
 }
 
+static void settle_calls(const call_graph *graph, const rv_function *caller)
+{
+    for (uint32_t i = 0; graph->callees[caller->index] && i < caller->code.count; i++) {
+        rv_instruction *call = &caller->code.items[i];
+        const rv_function *callee = rv_callee_of(call);
+        if (!callee)
+            continue;
+        call->immediate |= (int64_t)callee->extra_arguments;
+        if (graph->keeps_nothing[callee->index])
+            call->flags &= (uint8_t)~RV_SPARES_REGISTERS;
+    }
+}
+
 void rv_settle_conventions(rv_program *program, rv_registers fixed, ph_arena *scratch)
 {
     ph_arena_mark mark = ph_arena_save(scratch);
     uint32_t count = program->functions.count;
     rv_function **functions = program->functions.items;
-    call_graph graph = {program, scratch, PH_NEW_ARRAY(scratch, call_edge *, count),
+    call_graph graph = {program,
+                        scratch,
                         PH_NEW_ARRAY(scratch, call_edge *, count),
+                        PH_NEW_ARRAY(scratch, call_edge *, count),
+                        PH_NEW_ARRAY(scratch, bool, count),
                         PH_NEW_ARRAY(scratch, bool, count)};
     for (uint32_t f = 0; f < count; f++)
         survey(&graph, functions[f], fixed);
@@ -217,11 +246,7 @@ void rv_settle_conventions(rv_program *program, rv_registers fixed, ph_arena *sc
     }
     spread(&graph, graph.callers, extra_arguments_of);
     for (uint32_t f = 0; f < count; f++) {
-        for (uint32_t i = 0; graph.callees[f] && i < functions[f]->code.count; i++) {
-            rv_instruction *instruction = &functions[f]->code.items[i];
-            if (rv_callee_of(instruction))
-                instruction->immediate |= (int64_t)rv_callee_of(instruction)->extra_arguments;
-        }
+        settle_calls(&graph, functions[f]);
         spare_for(&graph, functions[f]);
     }
     spread(&graph, graph.callees, spared_of);
