@@ -86,7 +86,7 @@ static void make_request(run *r)
 static void check(void *argument)
 {
     run *r = argument;
-    if (r->target->is_text)
+    if (r->target->is_text && !r->target->judges_text_itself)
         ph_require_text(&r->job.context, r->job.source);
     r->target->check(&r->job.context, r->job.source->bytes, &r->request);
 }

@@ -82,6 +82,8 @@ typedef struct {
     const char *family;
     /* The input is lines of text that people read. UTF-16 and binaries are then refused for it. */
     bool is_text;
+    /* Its comments may hold any byte, so its own reader refuses those. */
+    bool judges_text_itself;
     /* It has no lines at all. */
     bool is_binary;
     /* Bit n says that it can write the ph_emit n, besides its own language. */

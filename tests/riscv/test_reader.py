@@ -26,7 +26,8 @@ class Reading(Case):
 
     def test_all_but_the_edit_comes_back(self) -> None:
         before = ('\ufeff# caf\u00e9 "\r\n .section .rodata /* ; */\r\n.string "a;b#c\\"d:"\r\n'
-                  ".byte '#', '\"'\r\n.text\r\n.type \"f g\",@function\r\n\"f g\" : lw a0 , (a1) ;")
+                  ".byte '#', '\"' # \0\r\n.text\r\n"
+                  ".type \"f g\",@function\r\n\"f g\" : lw a0 , (a1) ;")
         after = "; ret # no end of line"
         self.assertEqual(self.optimized(f"{before}sext.w a0,a0{after}"), before + after)
 
@@ -74,6 +75,8 @@ class Reading(Case):
         self.pinhole("opt", "-march=rv32gc", "in.s", "-o", "out.s", status=2)
 
     def test_damage(self) -> None:
+        self.assertIn("in.s:2:4: error: this is not a text file", self.refusal("\nnop\0\n"))
+        self.assertIn("UTF-16", self.refusal(EXAMPLE.encode("utf-16")))
         self.assertIn("in.s:1:9: error: this string has no end", self.refusal('.string "a\n'))
         self.assertIn("in.s:2:1: error: this comment has no end", self.refusal("\n/* a\n"))
         self.assertIn("in.s:2:1: error: this label is already defined", self.refusal("a:\na:\n"))

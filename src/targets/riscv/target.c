@@ -63,6 +63,7 @@ const ph_target ph_riscv_target = {
     .extension = ".s",
     .family = "riscv",
     .is_text = true,
+    .judges_text_itself = true,
     .vocabulary = &vocabulary,
     .passes = rv_passes,
     .help = rv_options_help,

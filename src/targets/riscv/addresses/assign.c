@@ -2,8 +2,6 @@
  * choices stay as they are, and nothing is spilled. */
 #include "targets/riscv/addresses/draft.h"
 
-#include <assert.h>
-
 typedef struct {
     /* What each may not share a register with, and what it is copied from or to. */
     rv_registers conflicts[RV_VIRTUAL_END], partners[RV_VIRTUAL_END];

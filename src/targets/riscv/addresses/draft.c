@@ -121,7 +121,8 @@ rv_draft *rv_start_draft(rv_site *site, const ph_loop *root)
     if (draft->block_count > LONGEST_NEST || draft->loop_count > PH_MOST_NESTED_LOOPS)
         rv_fail_draft(draft, "it is too long");
     find_entrance(draft);
-    if (draft->failure || !draft->entrance)
+    assert(draft->entrance);
+    if (draft->failure)
         return draft;
     draft->blocks = PH_RAW_ARRAY(site->arena, rv_draft_block, draft->block_count);
     draft->loops = PH_NEW_ARRAY(site->arena, rv_draft_loop, draft->loop_count);

@@ -8,6 +8,8 @@
 #include "targets/riscv/analysis/lift.h"
 #include "targets/riscv/passes.h"
 
+#include <assert.h>
+
 /* A function, as it was before any of its loops was rewritten. */
 typedef struct {
     rv_optimizer *optimizer;
@@ -105,11 +107,13 @@ static inline bool rv_is_in(const rv_draft *draft, const ph_loop *loop, const ph
 
 static inline rv_draft_block *rv_draft_block_of(const rv_draft *draft, const ph_block *block)
 {
+    assert(draft->root);
     return &draft->blocks[draft->site->lifted.forest.places[block->index] - draft->root->first];
 }
 
 static inline rv_draft_loop *rv_draft_loop_of(const rv_draft *draft, const ph_loop *loop)
 {
+    assert(loop);
     return &draft->loops[loop->index - draft->root->index];
 }
 

@@ -84,6 +84,7 @@ typedef struct {
 
 static inline rv_plan_loop *rv_plan_loop_of(const rv_plan *plan, const ph_loop *loop)
 {
+    assert(loop);
     return &plan->loops[loop->index - plan->draft->root->index];
 }
 

@@ -50,7 +50,7 @@ const ph_polynomial *rv_pointer_value(const rv_plan *plan, const rv_pointer *poi
 static const rv_held *find_held(const rv_plan *plan, const ph_polynomial *polynomial,
                                 const ph_loop *loop)
 {
-    for (; polynomial && loop != plan->draft->root->parent; loop = loop->parent)
+    for (; polynomial && loop && loop != plan->draft->root->parent; loop = loop->parent)
         for (const rv_held *at = rv_plan_loop_of(plan, loop)->held; at; at = at->next)
             if (ph_poly_equal(at->polynomial, polynomial))
                 return at;
@@ -181,6 +181,7 @@ static rv_register remember(rv_plan *plan, const ph_loop *loop, const ph_polynom
 
 rv_register rv_hold(rv_plan *plan, const ph_polynomial *polynomial, const ph_loop *loop)
 {
+    assert(loop);
     polynomial = checked(plan, polynomial, NULL);
     if (!polynomial->count || plan->draft->failure)
         return RV_ZERO;
@@ -189,7 +190,7 @@ rv_register rv_hold(rv_plan *plan, const ph_polynomial *polynomial, const ph_loo
         return known->reg;
     /* It is computed on entering the outermost loop in which it does not vary. */
     const ph_loop *varying = ph_varies_in(plan->nest, polynomial);
-    while (loop != plan->draft->root && loop->parent != varying)
+    while (loop != plan->draft->root && loop->parent && loop->parent != varying)
         loop = loop->parent;
     rv_sequence *on_entry = &rv_draft_loop_of(plan->draft, loop)->on_entry;
     if (!varying) {

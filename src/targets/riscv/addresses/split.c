@@ -61,6 +61,7 @@ static bool find_test(split *s)
                 return false;
             s->latch = block;
         }
+    assert(s->latch);
     s->test = s->latch->code[s->latch->count - 1];
     int staying = s->test.op == RV_BNE ? RV_TAKEN : RV_NEXT;
     if ((s->test.op != RV_BNE && s->test.op != RV_BEQ) ||

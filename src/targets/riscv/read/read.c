@@ -141,6 +141,7 @@ static void refuse_if_foreign(const rv_reader *reader)
 rv_program *rv_read(ph_context *context, ph_bytes input, const rv_options *options)
 {
     static const char first_section[] = ".text";
+    ph_refuse_wide_text(context, input, 0);
     ph_require_line_feeds(context, input, 0);
     ph_arena arena = ph_arena_create(context);
     rv_program *program = PH_NEW(&arena, rv_program);
@@ -156,7 +157,8 @@ rv_program *rv_read(ph_context *context, ph_bytes input, const rv_options *optio
                             options->extensions ? options->extensions : RV_HAS_I | RV_HAS_M};
     reader.previous_section = reader.section;
     rv_index_spellings(&reader);
-    rv_scanner scanner = {context, program->text, program->text + ph_byte_order_mark(input)};
+    rv_scanner scanner = {context, program->text, program->text + ph_byte_order_mark(input),
+                          program->text + input.size};
     for (rv_statement statement;
          (statement = rv_next_statement(&scanner)).kind != RV_STATEMENT_END;)
         read_statement(&reader, &statement);

@@ -94,6 +94,9 @@ rv_statement rv_next_statement(rv_scanner *scanner)
         while (is_space(*at) || *at == '\n' || *at == ';')
             at++;
         scanner->at = at;
+        if (!*at && at != scanner->end)
+            ph_fail(scanner->context, (ph_position)(at - scanner->text),
+                    "this is not a text file: it holds a NUL byte");
         if (!*at)
             return (rv_statement){RV_STATEMENT_END, {at, at}, {at, at}};
         if (at[0] == '/' && at[1] == '*') {
@@ -102,7 +105,9 @@ rv_statement rv_next_statement(rv_scanner *scanner)
         }
         if (*at != '#')
             return scan_statement(scanner);
-        scanner->at = at + strcspn(at, "\n");
+        /* With -g, clang copies raw bytes into comments, NUL among them. */
+        const char *line_end = memchr(at, '\n', (size_t)(scanner->end - at));
+        scanner->at = line_end ? line_end : scanner->end;
         rv_span comment = rv_trimmed((rv_span){at + 1, scanner->at});
         /* The long forms are clang's, for what is outside any function. */
         if (rv_is(comment, "APP") || rv_is(comment, "Start of file scope inline assembly"))

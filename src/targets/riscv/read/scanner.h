@@ -29,7 +29,7 @@ typedef struct {
 
 typedef struct {
     ph_context *context;
-    const char *text, *at;
+    const char *text, *at, *end;
 } rv_scanner;
 
 rv_statement rv_next_statement(rv_scanner *scanner);
