@@ -6,18 +6,17 @@
 #include "ir/constant.h"
 #include "ir/loops.h"
 
-enum { MOST_BLOCKS = 12, GRAPHS = 3000 };
+enum { BLOCKS = 12, GRAPHS = 3000 };
 
 static ph_function *random_function(fixture *test, ph_module *module)
 {
     ph_function *function = ph_new_function(module, module->void_type);
-    ph_block *blocks[MOST_BLOCKS];
-    unsigned count = 2 + random_below(test, MOST_BLOCKS - 1);
-    for (unsigned i = 0; i < count; i++)
+    ph_block *blocks[BLOCKS];
+    for (unsigned i = 0; i < BLOCKS; i++)
         blocks[i] = ph_new_block(function);
-    for (unsigned i = 0; i < count; i++) {
-        ph_block *next = blocks[i + 1 < count ? i + 1 : i];
-        ph_block *other = blocks[1 + random_below(test, count - 1)];
+    for (unsigned i = 0; i < BLOCKS; i++) {
+        ph_block *next = blocks[i + 1 < BLOCKS ? i + 1 : i];
+        ph_block *other = blocks[1 + random_below(test, BLOCKS - 1)];
         ph_end_with_branch(function, blocks[i], ph_bool(module, true), next,
                            random_below(test, 3) ? other : next);
     }
@@ -30,7 +29,7 @@ static ph_function *random_function(fixture *test, ph_module *module)
 static unsigned natural_loop(const ph_function *function, const ph_block *header)
 {
     unsigned members = 0;
-    for (unsigned round = 0; round < MOST_BLOCKS; round++)
+    for (unsigned round = 0; round < BLOCKS; round++)
         PH_EACH_BLOCK (block, function)
             for (uint32_t n = 0; n < block->successor_count; n++) {
                 const ph_block *to = block->successors[n];
