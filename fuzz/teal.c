@@ -19,7 +19,14 @@ static void run_both(void *argument)
     teal_program *before = teal_load(context, work->job.source->bytes, &options);
     teal_program *after =
         teal_load(context, ph_copy_source(context, "output", work->output)->bytes, &options);
-    teal_comparison_settings settings = {.scenario_count = SCENARIOS, .slots = before->kept_slots};
+    /* Named slots get numbers that the input does not use, where `loads` and `stores` may reach. */
+    const char *text = work->job.source->bytes.data;
+    bool may_name_slots = strchr(text, '@');
+    if (may_name_slots && (strstr(text, "loads") || strstr(text, "stores")))
+        return;
+    teal_comparison_settings settings = {.scenario_count = SCENARIOS};
+    if (!may_name_slots)
+        settings.slots = before->kept_slots;
     teal_comparison result = teal_compare(before, after, settings);
     if (result.difference && !result.coverage[0].obstacle)
         fuzz_fault("the output differs from the input: %s", result.difference);
