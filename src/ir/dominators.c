@@ -24,13 +24,13 @@ static void sweep_without_back_edges(ph_function *function)
 {
     for (uint32_t i = 1; i < function->blocks.count; i++) {
         ph_block *block = function->blocks.items[i];
-        ph_block *dominator = has_no_earlier_predecessor(block) ? function->entry : NULL;
+        uint32_t earlier = block->predecessor_count;
+        while (earlier && block->predecessors[earlier - 1]->index >= i)
+            earlier--;
         /* Latest first, so that a long chain of early exits is climbed once and not once each. */
-        for (uint32_t n = block->predecessor_count; n--;) {
-            ph_block *predecessor = block->predecessors[n];
-            if (predecessor->index < i)
-                dominator = dominator ? common_dominator(dominator, predecessor) : predecessor;
-        }
+        ph_block *dominator = earlier ? block->predecessors[--earlier] : function->entry;
+        while (earlier)
+            dominator = common_dominator(dominator, block->predecessors[--earlier]);
         block->dominator = dominator;
     }
 }

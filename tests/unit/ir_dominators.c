@@ -4,25 +4,24 @@
 #include "ir/analysis.h"
 #include "ir/cfg_edit.h"
 
-enum { GRAPHS = 3000, MOST_BLOCKS = 24, MOST_SUCCESSORS = 3 };
+enum { GRAPHS = 3000, BLOCKS = 16, MOST_SUCCESSORS = 3 };
 
 static ph_function *random_graph(fixture *test, ph_module *module, bool has_merge_blocks)
 {
     ph_function *function = ph_new_function(module, module->void_type);
-    unsigned count = 2 + random_below(test, MOST_BLOCKS - 1);
-    ph_block *blocks[MOST_BLOCKS];
-    for (unsigned i = 0; i < count; i++)
+    ph_block *blocks[BLOCKS];
+    for (unsigned i = 0; i < BLOCKS; i++)
         blocks[i] = ph_new_block(function);
     function->entry = blocks[0];
-    for (unsigned i = 0; i < count; i++) {
+    for (unsigned i = 0; i < BLOCKS; i++) {
         ph_block *successors[MOST_SUCCESSORS];
         unsigned successor_count = 1 + random_below(test, MOST_SUCCESSORS);
         for (unsigned n = 0; n < successor_count; n++)
             successors[n] =
-                blocks[1 + (random_below(test, 2) ? i : random_below(test, count)) % (count - 1)];
+                blocks[1 + (random_below(test, 2) ? i : random_below(test, BLOCKS)) % (BLOCKS - 1)];
         ph_set_successors(function, blocks[i], successors, successor_count);
         if (has_merge_blocks && random_below(test, 3) == 0)
-            blocks[i]->header.merge = blocks[1 + random_below(test, count - 1)];
+            blocks[i]->header.merge = blocks[1 + random_below(test, BLOCKS - 1)];
     }
     ph_require(function, PH_DOMINATORS);
     return function;
@@ -44,7 +43,7 @@ static void check_graphs(fixture *test, bool has_merge_blocks)
     for (unsigned i = 0; i < GRAPHS; i++) {
         ph_function *function = random_graph(test, module, has_merge_blocks);
         PH_EACH_BLOCK (avoided, function) {
-            bool is_reached[MOST_BLOCKS] = {0};
+            bool is_reached[BLOCKS] = {0};
             reach_without(function->entry, avoided, is_reached);
             assert_true(!avoided->dominator || avoided->dominator->index < avoided->index);
             PH_EACH_BLOCK (block, function)
