@@ -244,8 +244,10 @@ static void emit_block(lowerer *l, teal_block *block)
     emit_exit(l, block);
     teal_account_for(l->graph, block);
     block->cost = 0;
-    for (const teal_instruction *at = l->code.items + first; first < l->code.count; first++, at++)
+    for (uint32_t i = first; i < l->code.count; i++) {
+        const teal_instruction *at = &l->code.items[i];
         block->cost += teal_cost_of(at->op, at->immediates[0], l->graph->program->version).base;
+    }
     TEAL_EACH_EDGE (edge, block)
         if (edge->passage == TEAL_JUMPS)
             emit_branch(l, TEAL_B, edge, teal_derived(block->exit_source));
