@@ -2,8 +2,6 @@
  * leaves its loop: the value that comes round the back edge then shows the step. */
 #include "ir/induction/parts.h"
 
-#include <assert.h>
-
 /* The room for variables doubles from here. */
 enum { FIRST_ROOM = 32 };
 /* A phi whose step holds another of its loop must wait for that one. */

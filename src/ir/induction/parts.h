@@ -4,6 +4,8 @@
 
 #include "ir/assumptions.h"
 
+#include <assert.h>
+
 enum { PH_NARROW_BITS = 32, PH_SAFE_BITS = 62 };
 
 typedef enum { PH_CONDITION_NEVER, PH_CONDITION_BOTH, PH_CONDITION_FITS } ph_condition_kind;
@@ -31,6 +33,7 @@ typedef struct ph_nest_loop {
 
 static inline ph_nest_loop *ph_state_of(const ph_nest *nest, const ph_loop *loop)
 {
+    assert(loop);
     return &nest->loops[loop->index - nest->root->index];
 }
 
