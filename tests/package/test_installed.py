@@ -40,7 +40,7 @@ class Installed(Case):
         for source in [self.folder / self.shader(), *PROGRAMS]:
             commands: list[list[str | Path]] = [
                 [program], [self.prefix / "bin/pinhole", "opt", "-o", "-"]]
-            outputs = [subprocess.run([*command, source, "-Os"], env=environment, check=True,
+            outputs = [subprocess.run([*command, source, "-fno-inline"], env=environment, check=True,
                                       capture_output=True).stdout for command in commands]
             self.assertEqual(outputs[0], outputs[1], source)
             self.assertNotEqual(outputs[0], source.read_bytes(), source)
