@@ -35,13 +35,17 @@ def table(title: str, *columns: str) -> str:
 
 def lines(pinhole: str) -> Iterator[str]:
     yield HEADING
-    for family, passes in itertools.groupby(listing(pinhole, "passes"),
-                                            lambda entry: entry.get("family")):
-        yield table(f"Passes for {family}" if family else "Passes on the IR",
-                    "Name", "What it does", "On")
-        for entry in passes:
-            yield row(f"`{entry['name']}`", entry["summary"].replace("<", "&lt;"),
-                      entry.get("on", "at -O and -Os"))
+    passes = listing(pinhole, "passes")
+    yield table("Passes on the IR", "Name", "What it does")
+    for entry in passes:
+        if entry["on_ir"]:
+            yield row(f"`{entry['name']}`", entry["summary"])
+    own = [use | {"name": entry["name"]} for entry in passes for use in entry["families"]]
+    for family in dict.fromkeys(use["family"] for use in own):
+        yield table(f"Passes for {family}", "Name", "What it does", "On")
+        for use in own:
+            if use["family"] == family:
+                yield row(f"`{use['name']}`", use["summary"].replace("<", "&lt;"), use["on"])
     for file, rules in itertools.groupby(listing(pinhole, "rules"),
                                          lambda entry: str(entry["file"])):
         yield table(f"{file}.rules", "Name", "Rule", "Proof")

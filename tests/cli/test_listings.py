@@ -11,7 +11,8 @@ def names_in(text: str) -> list[str]:
 
 class Rules(Case):
     def test_every_rule_of_the_sources_is_listed(self) -> None:
-        expected = [(path.stem, name) for path in sorted((ROOT / "rules").glob("*.rules"))
+        expected = [(path.stem, name) for folder in ("", "stack", "teal", "riscv", "p4")
+                    for path in sorted((ROOT / "rules" / folder).glob("*.rules"))
                     for name in names_in(path.read_text())]
         self.assertGreater(len(expected), 100)
         self.assertEqual([(rule["file"], rule["name"]) for rule in self.json("rules")], expected)
@@ -47,6 +48,9 @@ class Passes(Case):
         self.assertIsNone(passes["simplify"]["part_of"])
         self.assertEqual(passes["constant-folding"]["part_of"], "simplify")
         self.assertIn("dominators", passes["ssa"]["needs"])
+        self.assertIn("teal", [use["family"] for use in passes["inline"]["families"]])
+        (use,) = passes["sub-const-to-add"]["families"]
+        self.assertEqual((use["family"], use["on"]), ("p4", "only if asked for"))
 
     def test_every_listed_name_is_a_flag(self) -> None:
         names = [item["name"] for item in self.json("passes") + self.json("rules")]

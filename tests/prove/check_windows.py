@@ -185,9 +185,9 @@ class Windows(Fixture):
         shown = self.call("rules", "--rules", "mine.rules", "twice", env=self.no_solver).stdout
         self.assertIn("twice: [swap; swap] => [] if depth >= 2\n", shown)
         self.assertIn("proven for every element type", shown)
-        self.assertIn("no target uses stack windows", shown)
+        self.assertIn("targets: whitespace stn eta teal\n", shown)
         listed = self.call("rules", "--json", "--rules", "mine.rules", "twice").stdout
-        self.assertEqual(json.loads(listed)[0]["targets"], [])
+        self.assertEqual(json.loads(listed)[0]["targets"], ["whitespace", "stn", "eta", "teal"])
         self.write("twice: [swap; swap] => []\n")
         self.assertIn("mine.rules:1:1: error: rule 'twice' is wrong",
                       self.call("rules", "--rules", "mine.rules", status=1).stderr)

@@ -3,7 +3,7 @@
 With the flag, the result must be valid and compute the same, but miss what the case expects of its
 code. A later -fNAME must bring that back."""
 
-import re
+import json
 import tempfile
 from pathlib import Path
 
@@ -14,8 +14,8 @@ from harness.script import Failure, absolute_path, option_parser, run_test
 
 
 def pass_names(pinhole: Path) -> list[str]:
-    names = re.findall(r"^ {0,2}([a-z][a-z-]*) ", tools.run_checked([pinhole, "passes"]).stdout,
-                       re.M)
+    listing = json.loads(tools.run_checked([pinhole, "passes", "--json"]).stdout)
+    names = [entry["name"] for entry in listing if entry["on_ir"]]
     if not names:
         raise Failure("`pinhole passes` lists nothing")
     return names

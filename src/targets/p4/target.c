@@ -106,7 +106,7 @@ static ph_outline outline(ph_context *context, ph_bytes program, const ph_reques
     return work.outline;
 }
 
-static const ph_vocabulary vocabulary = {.domains = PH_DOMAIN_WRAP};
+static const ph_vocabulary vocabulary = {.domains = PH_DOMAIN_WRAP | PH_DOMAIN_ANY};
 
 const ph_target ph_p4_target = {
     .name = "p4",

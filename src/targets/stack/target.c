@@ -71,7 +71,8 @@ static void measure(const sm_program *program, ph_figures *figures)
     ph_set_figure(program->context, figures, "instructions", steps);
 }
 
-static const ph_vocabulary vocabulary = {.domains = PH_DOMAIN_INT, .uses_windows = true};
+static const ph_vocabulary vocabulary = {.domains = PH_DOMAIN_INT | PH_DOMAIN_ANY,
+                                         .uses_windows = true};
 
 /* The hooks are not told their target, so each language has its own. */
 #define DEFINE_TARGET(id, language, name_text, extension_text)                                     \

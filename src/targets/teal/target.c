@@ -70,6 +70,7 @@ static void note_price_of_slots(const teal_program *program, ph_bytes input,
     ph_context_init(&t.context, NULL, NULL);
     bool worked = ph_try(&t.context, optimize_keeping_no_slots, &t);
     ph_context_release(&t.context);
+    program->context->ran_out_of_memory |= t.context.ran_out_of_memory;
     uint32_t size = teal_measure(program);
     if (worked && t.size < size)
         ph_note(program->context, PH_NO_POSITION,
@@ -145,7 +146,8 @@ static ph_outline outline(ph_context *context, ph_bytes text, const ph_request *
     return teal_outline_of(load(context, text, request));
 }
 
-static const ph_vocabulary vocabulary = {.domains = PH_DOMAIN_TRAP, .uses_windows = true};
+static const ph_vocabulary vocabulary = {.domains = PH_DOMAIN_TRAP | PH_DOMAIN_ANY,
+                                         .uses_windows = true};
 
 const ph_target ph_teal_target = {
     .name = "teal",

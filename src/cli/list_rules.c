@@ -1,19 +1,9 @@
-/* The commands `rules` and `passes`. */
+/* The command `rules`. */
 #include "cli/json.h"
 #include "rules/proof.h"
 #include "rules/window.h"
 
 #include <stdio.h>
-
-static const struct {
-    unsigned analysis;
-    const char *name;
-} analyses[] = {
-    {PH_CFG, "cfg"},
-    {PH_DOMINATORS, "dominators"},
-    {PH_CONSTRUCTS, "constructs"},
-    {PH_USES, "uses"},
-};
 
 static bool is_wanted(const cli *c, const ph_rule *rule)
 {
@@ -100,75 +90,6 @@ void cli_list_rules(cli *c)
         if (is_named)
             explain_rule(c, rule);
     }
-    if (c->wants_json)
-        cli_print_json(c, list);
-}
-
-/* Every analysis rests on the first, and constructs on dominators. */
-static unsigned needs_of(const ph_pass *pass)
-{
-    unsigned needs = ph_passes[pass->host].needs;
-    return needs | (needs ? PH_CFG : 0) | (needs & PH_CONSTRUCTS ? PH_DOMINATORS : 0);
-}
-
-static json_t *analyses_as_json(unsigned set)
-{
-    json_t *list = json_array();
-    for (size_t i = 0; i < PH_COUNT_OF(analyses); i++)
-        if (set & analyses[i].analysis)
-            cli_json_append(&list, json_string(analyses[i].name));
-    return list;
-}
-
-static void print_analyses(const char *label, unsigned set)
-{
-    (void)printf("%s%s", label, set ? "" : " nothing");
-    for (size_t i = 0; i < PH_COUNT_OF(analyses); i++)
-        if (set & analyses[i].analysis)
-            (void)printf(" %s", analyses[i].name);
-}
-
-static void list_own_pass(const cli *c, const char *family, const ph_own_pass *pass, json_t **list)
-{
-    static const char *const levels[] = {"only if asked for", "at -O", "at -Os", "at -O and -Os"};
-    if (c->wants_json) {
-        cli_json_append(list, json_pack("{sssssnsos[]ssss}", "name", pass->name, "summary",
-                                        pass->summary, "part_of", "needs",
-                                        pass->needs ? json_pack("[s]", pass->needs) : json_array(),
-                                        "keeps", "family", family, "on", levels[pass->levels]));
-        return;
-    }
-    (void)printf("%-18s %s\n%-18s %s; on %s%s%s\n", pass->name, pass->summary, "", family,
-                 levels[pass->levels], pass->needs ? "; needs: " : "",
-                 pass->needs ? pass->needs : "");
-}
-
-void cli_list_passes(cli *c)
-{
-    if (c->operands.count)
-        ph_fail(&c->context, PH_NO_POSITION, "'passes' takes no name");
-    json_t *list = c->wants_json ? json_array() : NULL;
-    for (const ph_pass *pass = ph_passes; pass < ph_passes + PH_PASS_COUNT; pass++) {
-        const ph_pass *host = &ph_passes[pass->host];
-        if (c->wants_json) {
-            cli_json_append(&list,
-                            json_pack("{ssssss?soso}", "name", pass->name, "summary", pass->summary,
-                                      "part_of", host == pass ? NULL : host->name, "needs",
-                                      analyses_as_json(needs_of(pass)), "keeps",
-                                      analyses_as_json(host->keeps)));
-            continue;
-        }
-        (void)printf("%-18s %s\n%-18s ", pass->name, pass->summary, "");
-        if (host != pass)
-            (void)printf("part of %s; ", host->name);
-        print_analyses("needs:", needs_of(pass));
-        print_analyses("; keeps:", host->keeps);
-        (void)putchar('\n');
-    }
-    for (const ph_target *const *target = ph_targets; *target; target++)
-        for (const ph_own_pass *pass = (*target)->passes;
-             ph_leads_family(target) && pass && pass->name; pass++)
-            list_own_pass(c, (*target)->family, pass, &list);
     if (c->wants_json)
         cli_print_json(c, list);
 }
