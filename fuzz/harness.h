@@ -36,13 +36,16 @@ typedef struct {
     const char *const *options;
     /* One that every run gets, and one that makes the output no program. Each may be null. */
     const char *constant_option, *patch_option;
+    /* `check` also refuses a program that it sees must fail when run, which `opt` takes and may
+     * well write. */
+    bool checks_runs;
     /* Runs both programs and compares what they do. May be null. */
     void (*compare)(const ph_target *target, ph_bytes input, ph_bytes output,
                     const ph_request *request);
 } fuzz_language;
 
 /* Reads a program, optimizes it for speed, for size and with a mix of flags, and reads each result
- * back. Returns whether it was a program. */
-bool fuzz_program(const fuzz_language *language, ph_bytes input);
+ * back. */
+void fuzz_program(const fuzz_language *language, ph_bytes input);
 
 #endif

@@ -16,6 +16,7 @@ typedef struct {
     ph_level level;
     /* Has flags, options and reports besides the level. */
     bool is_mixed;
+    bool passes_check;
 
     fuzz_job job;
     ph_flag_choices choices;
@@ -152,10 +153,11 @@ static void optimize_and_judge(run r, ph_bytes input)
         print_flags(&r);
     bool worked = fuzz_try(&r.job, optimize, &r);
     /* An option may well not suit the program. */
-    if (!worked && !r.has_chosen_options)
+    if (!worked && r.passes_check && !r.has_chosen_options)
         fuzz_fault("a program that passes the check cannot be optimized: %s", r.job.error);
     if (worked && r.writes_program) {
-        read_back(&r);
+        if (!r.language->checks_runs)
+            read_back(&r);
         if (r.language->compare)
             r.language->compare(r.target, input, r.output, &r.request);
     }
@@ -173,17 +175,17 @@ static bool is_program(run r, ph_bytes input)
     return is_read;
 }
 
-bool fuzz_program(const fuzz_language *language, ph_bytes input)
+void fuzz_program(const fuzz_language *language, ph_bytes input)
 {
     run r = {.language = language,
              .target = ph_target_named(language->target),
              .dice = fuzz_dice_for(input)};
-    if (!is_program(r, input))
-        return false;
+    r.passes_check = is_program(r, input);
+    if (!r.passes_check && !language->checks_runs)
+        return;
     for (r.level = PH_LEVEL_SPEED; r.level <= PH_LEVEL_SIZE; r.level++)
         optimize_and_judge(r, input);
     r.level = fuzz_roll(&r.dice, PH_LEVEL_SIZE + 1);
     r.is_mixed = true;
     optimize_and_judge(r, input);
-    return true;
 }

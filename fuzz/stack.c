@@ -130,5 +130,8 @@ void fuzz_stack_program(const char *target, ph_bytes input)
                                           "--encoding=utf-8",
                                           "--encoding=bytes",
                                           NULL};
-    fuzz_program(&(fuzz_language){.target = target, .options = options, .compare = compare}, input);
+    fuzz_program(
+        &(fuzz_language){
+            .target = target, .options = options, .checks_runs = true, .compare = compare},
+        input);
 }
