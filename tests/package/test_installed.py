@@ -40,8 +40,9 @@ class Installed(Case):
         for source in [self.folder / self.shader(), *PROGRAMS]:
             commands: list[list[str | Path]] = [
                 [program], [self.prefix / "bin/pinhole", "opt", "-o", "-"]]
-            outputs = [subprocess.run([*command, source, "-fno-inline"], env=environment, check=True,
-                                      capture_output=True).stdout for command in commands]
+            outputs = [subprocess.run([*command, source, "-fno-inline"], env=environment,
+                                      check=True, capture_output=True).stdout
+                       for command in commands]
             self.assertEqual(outputs[0], outputs[1], source)
             self.assertNotEqual(outputs[0], source.read_bytes(), source)
 

@@ -50,8 +50,8 @@ class TopUp(Case):
     def least_budget(self, source: str) -> int:
         scenario = {"group": [{"Applications": [777]}], "applications": {"777": {}},
                     "accounts": {"app": {"AcctBalance": 10_000_000}}}
-        return bisect.bisect(range(64), False, lo=1, key=lambda budget: self.evaluate(
-            source, scenario | {"budget": budget})["approved"])
+        return bisect.bisect(range(64), False, lo=1, key=lambda budget: bool(
+            self.evaluate(source, scenario | {"budget": budget})["approved"]))
 
     def test_the_least_budget_that_approves_does_not_rise(self) -> None:
         for code in [self.LOOP + self.CALL + self.SAVINGS, self.CALL + self.SAVINGS,
