@@ -26,9 +26,10 @@ def check(seed: int, folder: Path, used: collections.Counter[str]) -> None:
     compiler = [*BUILDS[seed % len(BUILDS)], "-fno-strict-aliasing"]
     source, table = nests.generate(seed, NESTS_IN_A_FILE)
     (folder / "nests.c").write_text(source)
-    (folder / "nest_table.h").write_text(table)
+    (folder / "driver.c").write_text(f'#include "nest_driver.c"\n{table}\n'
+                                     "const size_t row_count = sizeof rows / sizeof *rows;\n")
     driver = folder / "driver.o"
-    run([*GCC, "-w", f"-I{folder}", "-c", HERE / "programs/nest_driver.c", "-o", driver])
+    run([*GCC, "-w", f"-I{HERE}/programs", "-c", folder / "driver.c", "-o", driver])
     assembly = compile_to_assembly(compiler, folder / "nests.c", folder / "nests.s")
     expected = output_of(compiler, assembly, driver).splitlines()
     for flags in (["-O"], ["-Os"], ["-fno-guard-nests"]):

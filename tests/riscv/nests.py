@@ -136,4 +136,4 @@ def generate(seed: int, count: int) -> tuple[str, str]:
                both(HEADER))
     declarations = "".join(f"nest {name};\n" for name in names)
     rows = "".join(f"{{{name}, ends_{name}}},\n" for name in names)
-    return code.real, f"{code.twin}{declarations}static const row rows[] = {{\n{rows}}};\n"
+    return code.real, f"{code.twin}{declarations}const row rows[] = {{\n{rows}}};\n"

@@ -1,5 +1,5 @@
 /* Runs each nest of nests.py on many arguments, and prints a checksum for each. */
-#define _DEFAULT_SOURCE
+#define _DEFAULT_SOURCE /* NOLINT: the C library asks for this name */
 #include <inttypes.h>
 #include <stdio.h>
 #include <sys/mman.h>
@@ -11,7 +11,9 @@ typedef struct {
     int (*ends)(unsigned n, unsigned m, unsigned o, unsigned s, unsigned t);
 } row;
 
-#include "nest_table.h"
+/* The generated table includes this file, and then defines these. */
+extern const row rows[];
+extern const size_t row_count;
 
 enum { RUNS = 120, WINDOW = 1 << 14, WINDOWS = 17 };
 
@@ -47,7 +49,7 @@ static uint64_t sweep(int fills)
     uint64_t sum = 0;
     for (size_t n = 0; n < WINDOWS; n++) {
         uint32_t *words = (uint32_t *)(memory + n * window_spacing - WINDOW);
-        for (size_t i = 0; i < 2 * WINDOW / sizeof *words; i++)
+        for (size_t i = 0; i < (size_t)2 * WINDOW / sizeof *words; i++)
             sum = sum * 31 + (fills ? words[i] = below(UINT32_MAX) : words[i]);
     }
     return sum;
@@ -61,7 +63,7 @@ int main(void)
         return 1;
     memory += margin;
     sweep(1);
-    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
+    for (size_t i = 0; i < row_count; i++) {
         uint64_t sum = 0;
         for (unsigned run = 0; run < RUNS; run++) {
             unsigned wild = run % 3 * 30, n = argument(wild / 8), m = argument(wild / 4);
