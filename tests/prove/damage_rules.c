@@ -5,6 +5,7 @@
 #include "prove/query.h"
 #include "rules/facts.h"
 #include "rules/proof.h"
+#include "rules/window.h"
 
 #include <stdio.h>
 
@@ -153,7 +154,7 @@ static void damage_file(ph_prover *prover, void *file)
         drop_permissions(&v);
         change_a_literal(&v);
         change_an_operator(&v);
-        if (!v.tried || rule->proof.status == PH_PROOF_STRUCTURAL)
+        if (!ph_is_window_rule(rule) && (!v.tried || rule->proof.status == PH_PROOF_STRUCTURAL))
             change_a_name(&v);
         if (!v.tried)
             (void)printf("untouched %s\n", rule->name);
