@@ -66,8 +66,7 @@ void cli_read_input(cli_job *job)
     const ph_source *source = ph_read_source(&job->context, job->input, PH_NO_POSITION);
     job->bytes = source->bytes;
     job->target = target;
-    if (target->is_text && !target->judges_text_itself)
-        ph_require_text(&job->context, source);
+    ph_check_encoding(&job->context, target, source);
 }
 
 ph_request cli_request_for(cli_job *job, const ph_selection *selection)

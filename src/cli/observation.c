@@ -87,13 +87,11 @@ ph_bytes cli_observe(cli_observation *observation, const ph_selection *selection
         return cli_optimize_input(job, selection);
 
     o->firings.arena = ph_arena_create(&job->context);
-    o->trace =
-        (ph_trace){.context = &job->context,
-                   .fuel = c->settings.fuel.is_given ? c->settings.fuel.value : PH_UNLIMITED_FUEL,
-                   .keeps_misses = c->settings.wants_misses || c->report,
-                   .on_rewrite = on_rewrite,
-                   .after_pass = after_pass,
-                   .user = o};
+    o->trace = ph_trace_for(&job->context, &c->settings);
+    o->trace.keeps_misses |= c->report != NULL;
+    o->trace.on_rewrite = on_rewrite;
+    o->trace.after_pass = after_pass;
+    o->trace.user = o;
     ph_selection traced = *selection;
     traced.trace = &o->trace;
     uint64_t start = ph_clock_nanoseconds();

@@ -45,6 +45,12 @@ const ph_target *ph_target_for(ph_context *context, const ph_settings *settings,
     return target;
 }
 
+void ph_check_encoding(ph_context *context, const ph_target *target, const ph_source *input)
+{
+    if (target->is_text && !target->judges_text_itself)
+        ph_require_text(context, input);
+}
+
 ph_trace ph_trace_for(ph_context *context, const ph_settings *settings)
 {
     return (ph_trace){.context = context,

@@ -35,6 +35,9 @@ extern const char *const ph_emit_names[];
 const ph_target *ph_target_for(ph_context *context, const ph_settings *settings, const char *path,
                                const char *output_path);
 
+/* Refuses UTF-16 and binary files where the target reads text and leaves that check to us. */
+void ph_check_encoding(ph_context *context, const ph_target *target, const ph_source *input);
+
 /* With the fuel and the misses that were asked for, and no callbacks. */
 ph_trace ph_trace_for(ph_context *context, const ph_settings *settings);
 

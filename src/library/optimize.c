@@ -54,8 +54,7 @@ static void optimize(void *argument)
         ph_fail(context, PH_NO_POSITION, "the input is null");
     const ph_source *source =
         ph_copy_source(context, name, (ph_bytes){o->input.data, o->input.size});
-    if (target->is_text && !target->judges_text_itself)
-        ph_require_text(context, source);
+    ph_check_encoding(context, target, source);
     run_target(o, target, source);
 }
 
