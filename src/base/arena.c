@@ -31,7 +31,7 @@ void *ph_arena_allocate_slowly(ph_arena *arena, size_t count, size_t item_size)
 {
     size_t needed = 0;
     if (__builtin_mul_overflow(count, item_size, &needed) || needed > SIZE_MAX / 4)
-        ph_fail(arena->context, PH_NO_POSITION, "out of memory");
+        ph_fail_for_memory(arena->context);
 
     size_t size = chunk_size(arena, needed);
     ph_chunk *chunk = ph_resize(arena->context, NULL, sizeof *chunk + size, 1);

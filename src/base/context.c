@@ -78,6 +78,12 @@ void ph_fail(ph_context *context, ph_position position, const char *format, ...)
     ph_unwind(context);
 }
 
+void ph_fail_for_memory(ph_context *context)
+{
+    context->ran_out_of_memory = true;
+    ph_fail(context, PH_NO_POSITION, "out of memory");
+}
+
 void ph_error(ph_context *context, ph_position position, const char *format, ...)
 {
     REPORT(PH_ERROR);
@@ -125,10 +131,8 @@ void *ph_resize(ph_context *context, void *memory, size_t count, size_t item_siz
     if (!__builtin_mul_overflow(count, item_size, &size) && size < SIZE_MAX / 2)
         allocation =
             realloc(memory ? (ph_allocation *)memory - 1 : NULL, size + sizeof *allocation);
-    if (!allocation) {
-        context->ran_out_of_memory = true;
-        ph_fail(context, PH_NO_POSITION, "out of memory");
-    }
+    if (!allocation)
+        ph_fail_for_memory(context);
 
     advise_huge_pages(allocation, size);
     if (!memory)

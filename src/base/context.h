@@ -50,6 +50,8 @@ bool ph_try(ph_context *context, void (*body)(void *), void *argument);
 /* Reports an error and returns from the innermost ph_try(). */
 _Noreturn void ph_fail(ph_context *context, ph_position position, const char *format, ...)
     PH_PRINTF(3);
+/* The same, for when an allocation has failed or would be too large. */
+_Noreturn void ph_fail_for_memory(ph_context *context);
 /* Reports an error and goes on, so that one run can show several. ph_unwind() must follow. */
 void ph_error(ph_context *context, ph_position position, const char *format, ...) PH_PRINTF(3);
 /* Returns from the innermost ph_try(), for when the errors have been reported. */
@@ -70,7 +72,7 @@ static inline ph_position ph_locate(const ph_context *context, ph_position posit
 
 enum { PH_HUGE_PAGE = 2 << 20 };
 
-/* Like realloc(), for `count` items. Running out of memory is a ph_fail(). */
+/* Like realloc(), for `count` items. It never returns null: see ph_fail_for_memory(). */
 void *ph_resize(ph_context *context, void *memory, size_t count, size_t item_size)
     __attribute__((returns_nonnull));
 void ph_free(ph_context *context, void *memory);

@@ -13,7 +13,7 @@ void ph_append(ph_context *context, ph_text *text, const char *format, ...)
     int length = vsnprintf(NULL, 0, format, arguments);
     va_end(arguments);
     if (length < 0)
-        ph_fail(context, PH_NO_POSITION, "out of memory");
+        ph_fail_for_memory(context);
 
     PH_RESERVE(context, *text, (size_t)length + 1);
     va_start(arguments, format);

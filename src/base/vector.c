@@ -8,7 +8,7 @@ void *ph_vector_grow(ph_context *context, void *items, uint32_t *capacity, size_
                      size_t item_size)
 {
     if (needed > UINT32_MAX / 2)
-        ph_fail(context, PH_NO_POSITION, "out of memory");
+        ph_fail_for_memory(context);
     uint32_t grown = *capacity ? *capacity * 2 : FIRST_CAPACITY;
     if (grown < needed)
         grown = (uint32_t)needed;

@@ -118,7 +118,7 @@ static void write_dependencies(cli_job *job)
     }
     job->dependencies = strdup(rule.items);
     if (!job->dependencies)
-        ph_fail(&job->context, PH_NO_POSITION, "out of memory");
+        ph_fail_for_memory(&job->context);
 }
 
 /* The output comes last, so that a build never finds it newer than what goes with it. */

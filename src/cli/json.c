@@ -40,7 +40,7 @@ void cli_print_json(cli *c, json_t *value)
     json_decref(value);
     c->failure_status = CLI_BAD_INPUT;
     if (!text)
-        ph_fail(&c->context, PH_NO_POSITION, "out of memory");
+        ph_fail_for_memory(&c->context);
     (void)puts(text);
     free(text);
 }

@@ -122,7 +122,7 @@ static void print_status(proving *job, const ph_rule *rule, ph_verdict verdict)
              json_array_append_new(job->report, json_pack("{sssIssss}", "name", rule->name, "line",
                                                           (json_int_t)rule->line, "status", status,
                                                           "detail", text.items)))
-        ph_fail(context, PH_NO_POSITION, "out of memory");
+        ph_fail_for_memory(context);
     (void)fflush(stdout);
     PH_RELEASE(context, text);
 }

@@ -106,7 +106,7 @@ static void write_page(void *argument)
     for (uint32_t i = 0; i < c->operands.count; i++)
         is_whole &= !report->entries[i].ran_out_of_memory;
     if (!is_whole)
-        ph_fail(&c->context, PH_NO_POSITION, "out of memory");
+        ph_fail_for_memory(&c->context);
 
     FILE *stream = report->page.stream;
     (void)fputs((const char *)cli_page_start, stream);
@@ -117,7 +117,7 @@ static void write_page(void *argument)
         write_details(stream, &report->entries[i], i);
     (void)fputs((const char *)cli_page_end, stream);
     if (!cli_close_fragment(&report->page))
-        ph_fail(&c->context, PH_NO_POSITION, "out of memory");
+        ph_fail_for_memory(&c->context);
     ph_write_file(&c->context, c->report, (ph_bytes){report->page.text, report->page.size});
 }
 

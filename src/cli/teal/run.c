@@ -100,7 +100,7 @@ static void run(cli_job *job, const ph_request *request, void *user)
                                (int)ph_place_of(context, position).line, "pc",
                                (int)assembly->pcs[outcome->stopped_at]));
     if (!report)
-        ph_fail(context, PH_NO_POSITION, "out of memory");
+        ph_fail_for_memory(context);
     if (job->c->wants_json) {
         *(json_t **)user = report;
         return;

@@ -33,7 +33,7 @@ static bool read_float(ph_context *context, const char *text, uint32_t width, ui
     /* The program that calls the library may have chosen a decimal comma. */
     locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
     if (!plain)
-        ph_fail(context, PH_NO_POSITION, "out of memory");
+        ph_fail_for_memory(context);
     locale_t previous = uselocale(plain);
     char *end = NULL;
     double number = width == 64 ? strtod(text, &end) : strtof(text, &end);
