@@ -18,7 +18,7 @@ static const cli_family families[] = {
      .run = cli_teal_run,
      .compile = cli_teal_compile,
      .compare = cli_teal_compare,
-     .stats = cli_teal_stats},
+     .stats = cli_teal_show_statistics},
 #endif
 };
 

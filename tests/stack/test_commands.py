@@ -110,6 +110,10 @@ class Statistics(harness.Case):
         self.assertEqual(self.counts(path, self.eta("72 O"), path)["executed instructions"],
                          {"addIM": 2, "outputDecC": 2, "end": 2, "outputI": 1})
 
+    def test_a_bad_file_is_left_out(self) -> None:
+        path = self.whitespace(COUNTDOWN)
+        self.assertEqual(self.json("stats", "missing.ws", path, status=1), self.json("stats", path))
+
     def test_runs_that_do_not_end(self) -> None:
         path = self.whitespace("label a; push 1; outi; jmp a")
         finished = self.pinhole("stats", path, "-O0", "--max-steps=10")

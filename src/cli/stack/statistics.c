@@ -1,9 +1,8 @@
-/* `pinhole stats`: how often instructions, pairs and triples stand in the code, and are executed.
- */
+/* `pinhole stats`: how often sequences of instructions stand in the code, and are executed. */
 #include "targets/stack/statistics.h"
 #include "cli/stack/commands.h"
 #include "cli/stack/run.h"
-#include "cli/tallies.h"
+#include "cli/survey.h"
 #include "targets/stack/faults.h"
 #include "targets/stack/optimize/optimize.h"
 #include "targets/stack/target.h"
@@ -21,7 +20,7 @@ static const char *const length_names[SM_LONGEST_SEQUENCE] = {"instructions", "p
 typedef struct {
     sm_frequencies ways[WAYS];
     uint32_t files;
-} survey;
+} totals;
 
 static bool discard_output(void *user, const uint8_t *bytes, size_t count)
 {
@@ -33,7 +32,7 @@ static bool discard_output(void *user, const uint8_t *bytes, size_t count)
 
 static void add_file(cli_job *job, const ph_request *request, void *user)
 {
-    survey *counts = user;
+    totals *counts = user;
     if (strcmp(job->target->family, "stack") != 0)
         ph_fail(&job->context, PH_NO_POSITION, "%s cannot be counted with Whitespace and ETA",
                 job->target->name);
@@ -54,11 +53,12 @@ static void add_file(cli_job *job, const ph_request *request, void *user)
                 sm_fault_text(outcome.fault));
 }
 
-static void print_tables(const cli *c, const survey *counts)
+static void print(const cli *c, void *user, uint32_t files)
 {
+    totals *counts = user;
     (void)printf("%" PRIu64 " instructions in %u file%s, and %" PRIu64 " executed\n",
-                 counts->ways[STATIC].tallies[0].total, counts->files,
-                 counts->files == 1 ? "" : "s", counts->ways[EXECUTED].tallies[0].total);
+                 counts->ways[STATIC].tallies[0].total, files, files == 1 ? "" : "s",
+                 counts->ways[EXECUTED].tallies[0].total);
     for (unsigned way = 0; way < WAYS; way++) {
         for (unsigned n = 0; n < SM_LONGEST_SEQUENCE; n++) {
             char heading[32];
@@ -68,9 +68,10 @@ static void print_tables(const cli *c, const survey *counts)
     }
 }
 
-static json_t *tables_as_json(const cli *c, const survey *counts)
+static json_t *as_json(const cli *c, void *user, uint32_t files)
 {
-    json_t *object = json_pack("{sI}", "files", (json_int_t)counts->files);
+    totals *counts = user;
+    json_t *object = json_pack("{sI}", "files", (json_int_t)files);
     for (unsigned way = 0; way < WAYS; way++) {
         json_t *tables = json_object();
         for (unsigned n = 0; n < SM_LONGEST_SEQUENCE; n++)
@@ -84,14 +85,6 @@ static json_t *tables_as_json(const cli *c, const survey *counts)
 void cli_stack_show_statistics(cli *c)
 {
     cli_first_target(c);
-    survey counts = {.ways = {sm_new_frequencies(&c->context), sm_new_frequencies(&c->context)}};
-    for (uint32_t n = 0; n < c->operands.count; n++)
-        cli_with_job(c, c->operands.items[n], add_file, &counts);
-    for (unsigned way = 0; way < WAYS; way++)
-        for (unsigned n = 0; n < SM_LONGEST_SEQUENCE; n++)
-            ph_tally_rank(&counts.ways[way].tallies[n]);
-    if (c->wants_json)
-        cli_print_json(c, tables_as_json(c, &counts));
-    else
-        print_tables(c, &counts);
+    totals counts = {.ways = {sm_new_frequencies(&c->context), sm_new_frequencies(&c->context)}};
+    cli_run_survey(c, &(cli_survey){add_file, print, as_json}, &counts);
 }

@@ -7,6 +7,6 @@
 void cli_teal_compile(cli *c);
 void cli_teal_run(cli *c);
 void cli_teal_compare(cli *c);
-void cli_teal_stats(cli *c);
+void cli_teal_show_statistics(cli *c);
 
 #endif

@@ -1,4 +1,5 @@
 /* A scenario file to facts. */
+#include "base/encoding.h"
 #include "cli/teal/scenario.h"
 #include "targets/teal/hashes.h"
 #include "targets/teal/read/read.h"
