@@ -1,5 +1,6 @@
 #include "harness.h"
 
+#include "base/excerpt.h"
 #include "base/table.h"
 
 #include <stdarg.h>

@@ -1,8 +1,7 @@
 /* Takes one program through all of its target's hooks. */
 #include "harness.h"
 
-#include "passes/flags.h"
-#include "passes/trace.h"
+#include "driver/settings.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -87,8 +86,7 @@ static void make_request(run *r)
 static void check(void *argument)
 {
     run *r = argument;
-    if (r->target->is_text && !r->target->judges_text_itself)
-        ph_require_text(&r->job.context, r->job.source);
+    ph_check_encoding(&r->job.context, r->target, r->job.source);
     r->target->check(&r->job.context, r->job.source->bytes, &r->request);
 }
 

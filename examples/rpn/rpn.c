@@ -1,5 +1,6 @@
 /* A sixth target: formulas in reverse Polish notation, one a line, on 32-bit integers that wrap.
  * docs/new-target.md walks through it. */
+#include "base/encoding.h"
 #include "ir/constant.h"
 #include "ir/text/print.h"
 #include "targets/target.h"

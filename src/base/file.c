@@ -68,6 +68,14 @@ ph_bytes ph_read_file(ph_context *context, const char *path)
     return (ph_bytes){job.contents.items, job.contents.count};
 }
 
+bool ph_is_same_file(const char *first, const char *second)
+{
+    struct stat a, b;
+    if (stat(first, &a) != 0 || stat(second, &b) != 0)
+        return strcmp(first, second) == 0;
+    return S_ISREG(a.st_mode) && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
 /* These return 0 or an errno. */
 
 static int write_all(int descriptor, ph_bytes bytes)

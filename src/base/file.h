@@ -14,6 +14,9 @@ typedef struct {
 /* The contents belong to the context, are aligned for words, and are followed by a NUL. */
 ph_bytes ph_read_file(ph_context *context, const char *path);
 
+/* Whether both paths lead to one regular file, or would once it is made. */
+bool ph_is_same_file(const char *first, const char *second);
+
 /* The signals by which a user or a build asks a process to stop. */
 #define PH_INTERRUPTS SIGHUP, SIGINT, SIGQUIT, SIGTERM
 

@@ -36,22 +36,4 @@ typedef struct {
 ph_place ph_place_of(ph_context *context, ph_position position);
 ph_place ph_place_in(ph_context *context, ph_source *source, uint32_t offset);
 
-/* The line of a place, or the part of it around the place, and then a line with a caret. */
-typedef struct {
-    char lines[512];
-} ph_excerpt;
-
-ph_excerpt ph_excerpt_at(ph_place place);
-
-/* The length of a UTF-8 byte order mark at the start: 3 or 0. */
-size_t ph_byte_order_mark(ph_bytes text);
-
-/* Fails, naming the cause, if the text is UTF-16 or UTF-32. */
-void ph_refuse_wide_text(ph_context *context, ph_bytes text, ph_position start);
-/* The same, and also if it is binary. */
-void ph_require_text(ph_context *context, const ph_source *source);
-/* For a language in which only LF ends a line, and whose first comment would otherwise swallow a
- * file that has CR alone. */
-void ph_require_line_feeds(ph_context *context, ph_bytes text, ph_position start);
-
 #endif

@@ -3,7 +3,6 @@
 #include "cli/test_command.h"
 
 #include <inttypes.h>
-#include <sys/stat.h>
 
 typedef struct {
     cli *c;
@@ -166,20 +165,13 @@ static void bisect(void *argument)
         print_verdict(s, &v);
 }
 
-static bool is_same_file(const char *first, const char *second)
-{
-    struct stat a, b;
-    return stat(first, &a) == 0 && stat(second, &b) == 0 && a.st_dev == b.st_dev &&
-           a.st_ino == b.st_ino;
-}
-
 void cli_bisect(cli *c)
 {
     cli_sole_target(c);
     const char *input = c->operands.items[0];
     if (!c->test)
         ph_fail(&c->context, PH_NO_POSITION, "no test was given; pass --test CMD");
-    if (c->output && (strcmp(c->output, "-") == 0 || is_same_file(input, c->output)))
+    if (c->output && (strcmp(c->output, "-") == 0 || ph_is_same_file(input, c->output)))
         ph_fail(&c->context, PH_NO_POSITION,
                 "-o must name a file other than the input, since each attempt is written there");
 

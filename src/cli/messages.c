@@ -1,5 +1,7 @@
 #include "cli/cli.h"
 
+#include "base/excerpt.h"
+
 void cli_print_excerpt(FILE *stream, ph_context *context, ph_position position)
 {
     ph_place place = ph_place_of(context, position);

@@ -1,6 +1,8 @@
 /* @FILE: arguments split at white space. Quotes keep spaces, and # starts a comment. */
 #include "driver/options.h"
 
+#include "base/encoding.h"
+
 enum { DEEPEST_NESTING = 8, MOST_FILES = 1000 };
 
 typedef struct {

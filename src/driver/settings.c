@@ -1,5 +1,7 @@
 #include "driver/settings.h"
 
+#include "base/encoding.h"
+
 const char *const ph_emit_names[] = {[PH_EMIT_IR] = "ir", [PH_EMIT_IL] = "il"};
 
 static void check_options(ph_context *context, const ph_settings *settings, const ph_target *target,

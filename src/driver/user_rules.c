@@ -1,5 +1,6 @@
 #include "driver/user_rules.h"
 
+#include "base/encoding.h"
 #include "prove/cache.h"
 #include "rules/loader.h"
 

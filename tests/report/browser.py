@@ -1,6 +1,5 @@
 """Drives a headless Chromium through its DevTools pipe."""
 
-import base64
 import json
 import os
 import select
@@ -126,6 +125,3 @@ class Browser:
                 self.call("Input.dispatchKeyEvent", type=kind, key=key, text=text,
                           windowsVirtualKeyCode=KEY_CODES.get(key, 0))
             self.act("")
-
-    def screenshot(self) -> bytes:
-        return base64.b64decode(self.call("Page.captureScreenshot")["data"])

@@ -3,8 +3,6 @@
 #include "cli/report/page_text.h"
 #include "cli/report/summary.h"
 
-#include <sys/stat.h>
-
 /* The page has room for so many bytes of each detail, over all its files. */
 static const struct {
     const char *name;
@@ -22,18 +20,10 @@ struct cli_report {
     cli_fragment page;
 };
 
-static bool is_one_file(const char *first, const char *second)
-{
-    struct stat a, b;
-    if (stat(first, &a) != 0 || stat(second, &b) != 0)
-        return strcmp(first, second) == 0;
-    return S_ISREG(a.st_mode) && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
-}
-
 static void protect(cli *c, const char *what, const char *const *paths, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++)
-        if (is_one_file(c->report, paths[i]))
+        if (ph_is_same_file(c->report, paths[i]))
             ph_fail(&c->context, PH_NO_POSITION, "--report would replace the %s '%s'", what,
                     paths[i]);
 }

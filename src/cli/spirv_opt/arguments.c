@@ -1,5 +1,7 @@
 #include "cli/spirv_opt/spirv_opt.h"
 
+#include "base/encoding.h"
+
 static const char config_flag[] = "-Oconfig=";
 
 static const char *const validator_flags[] = {

@@ -3,6 +3,7 @@
  *   pinhole-rule-tables OUTPUT.c [FILE.rules | PROOFS.txt | --family=NAME]...
  *
  * Rule files after --family are for that family of targets alone. */
+#include "base/excerpt.h"
 #include "base/source.h"
 #include "base/text.h"
 #include "rules/loader.h"

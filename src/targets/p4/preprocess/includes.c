@@ -1,6 +1,7 @@
 /* Finding and opening included files. */
 #include "targets/p4/preprocess/preprocessor.h"
 
+#include "base/encoding.h"
 #include "base/text.h"
 
 #include <stdlib.h>

@@ -1,6 +1,7 @@
 #include "targets/p4/preprocess/lexer.h"
 
 #include "base/characters.h"
+#include "base/encoding.h"
 #include "base/text.h"
 
 static bool is_word_part(char c)

@@ -2,6 +2,7 @@
 #include "targets/p4/write/write.h"
 
 #include "base/bytes.h"
+#include "base/encoding.h"
 #include "targets/p4/preprocess/lexer.h"
 
 /* The blanks before a token that starts its line. */

@@ -1,6 +1,6 @@
 #include "targets/riscv/read/reader.h"
 
-#include "base/source.h"
+#include "base/encoding.h"
 #include "base/text.h"
 
 void rv_leave_alone(rv_function *function, ph_position position, const char *reason)

@@ -1,6 +1,6 @@
 #include "targets/stack/read/read.h"
 
-#include "base/source.h"
+#include "base/encoding.h"
 #include "targets/stack/read/readers.h"
 
 enum { MAX_SOURCE_MIB = 256, SAMPLED_BYTES = 4096 };

@@ -1,6 +1,6 @@
 /* Lines, statements, labels and comments. */
 #include "base/bytes.h"
-#include "base/source.h"
+#include "base/encoding.h"
 #include "targets/teal/read/reader.h"
 
 /* Control characters could end the line in some other reader. */

@@ -1,0 +1,14 @@
+/* The text that is shown under a message. */
+#ifndef PH_BASE_EXCERPT_H
+#define PH_BASE_EXCERPT_H
+
+#include "base/source.h"
+
+/* The line of a place, or the part of it around the place, and then a line with a caret. */
+typedef struct {
+    char lines[512];
+} ph_excerpt;
+
+ph_excerpt ph_excerpt_at(ph_place place);
+
+#endif
