@@ -164,8 +164,13 @@ class SavedFiles(SampleCase):
                 (b"float4 main() : SV_Target { return 0; }", "HLSL source"),
                 (f"{{{words}}}".encode(), "words as text"),
                 (module.decode("latin-1").encode("utf-16"), "saved as text"),
+                (module.replace(b"\n", b"\r\n"), "written in text mode"),
+                (", ".join(f"0x{byte:02x}" for byte in module).encode(), "bytes as text"),
+                (b"version https://git-lfs.github.com/spec/v1\n", "Git LFS"),
                 (b"PK\3\4", "magic number"), (b"", "empty")):
             self.assertIn(cause, self.messages("check", self.write("in.spv", contents), status=1))
+        self.assertNotIn("text mode", self.messages("check", self.write("in.spv", module[:-4]),
+                                                    status=1))
         for name in ("shader.frag", "SHADER.COMP", "shader.spvasm"):
             self.assertIn("compile it to a .spv file first",
                           self.messages("opt", self.write(name, SHADER), "-o", "out.spv", status=2))

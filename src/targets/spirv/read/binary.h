@@ -106,6 +106,7 @@ spv_binary *spv_read(ph_context *context, ph_bytes input);
 
 /* For spv_read(). */
 const char *spv_explain_other_file(ph_bytes file);
+bool spv_seems_written_as_text(ph_bytes file);
 void spv_read_decorations(spv_binary *binary);
 void spv_pin_unfamiliar(spv_binary *binary, const ph_words *offsets);
 spv_id *spv_define(spv_binary *binary, uint32_t id, const uint32_t *instruction);

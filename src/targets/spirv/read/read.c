@@ -217,12 +217,15 @@ static void check_preamble(const spv_binary *binary)
     }
 }
 
-spv_binary *spv_read(ph_context *context, ph_bytes input)
+typedef struct {
+    spv_binary *binary;
+    ph_bytes input;
+} reading;
+
+static void read_module(void *argument)
 {
-    ph_arena arena = ph_arena_create(context);
-    spv_binary *binary = PH_NEW(&arena, spv_binary);
-    *binary = (spv_binary){.context = context, .arena = arena};
-    read_header(binary, input);
+    spv_binary *binary = ((reading *)argument)->binary;
+    read_header(binary, ((reading *)argument)->input);
 
     /* An instruction with a result has two words or more. */
     binary->dense_count = binary->word_count / 2;
@@ -248,7 +251,20 @@ spv_binary *spv_read(ph_context *context, ph_bytes input)
 
     check_preamble(binary);
     spv_pin_unfamiliar(binary, &r.unfamiliar);
-    PH_RELEASE(context, r.unfamiliar);
+    PH_RELEASE(binary->context, r.unfamiliar);
     spv_read_decorations(binary);
+}
+
+spv_binary *spv_read(ph_context *context, ph_bytes input)
+{
+    ph_arena arena = ph_arena_create(context);
+    spv_binary *binary = PH_NEW(&arena, spv_binary);
+    *binary = (spv_binary){.context = context, .arena = arena};
+    if (!ph_try(context, read_module, &(reading){binary, input})) {
+        if (spv_seems_written_as_text(input))
+            ph_note(context, PH_NO_POSITION,
+                    "each byte 10 follows a 13, as if the binary was written in text mode");
+        ph_unwind(context);
+    }
     return binary;
 }
