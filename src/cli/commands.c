@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 
 #include "cli/job.h"
+#include "cli/side_files.h"
 #include "cli/stack/commands.h"
 #include "cli/stack/run.h"
 #include "cli/teal/commands.h"
@@ -45,7 +46,13 @@ void cli_run(cli *c)
 
 void cli_compile(cli *c)
 {
-    delegate(c, family_of(cli_first_target(c)).compile, "compile");
+    const ph_target *target = cli_sole_target(c);
+    if (c->output && strcmp(c->output, "-") != 0 &&
+        ph_is_same_file(c->operands.items[0], c->output))
+        ph_fail(&c->context, PH_NO_POSITION, "-o would replace the source '%s'", c->output);
+    if (c->output)
+        cli_check_side_files(c, &c->output);
+    delegate(c, family_of(target).compile, "compile");
 }
 
 void cli_compare(cli *c)

@@ -121,11 +121,20 @@ static void write_dependencies(cli_job *job)
         ph_fail_for_memory(&job->context);
 }
 
+static void write_attachment(cli_job *job, ph_attachment file)
+{
+    bool is_input = strcmp(file.path, "-") != 0 && ph_is_same_file(file.path, job->input);
+    if (is_input || ph_is_same_file(file.path, job->output))
+        ph_fail(&job->context, PH_NO_POSITION, "'%s' is the %s, and cannot take a further file too",
+                file.path, is_input ? "input" : "output");
+    cli_write_file(job, file.path, file.bytes);
+}
+
 /* The output comes last, so that a build never finds it newer than what goes with it. */
 void cli_write_output(cli_job *job, ph_bytes bytes)
 {
     for (uint32_t i = 0; i < job->attachments.count; i++)
-        cli_write_file(job, job->attachments.items[i].path, job->attachments.items[i].bytes);
+        write_attachment(job, job->attachments.items[i]);
     if (job->c->depfile)
         write_dependencies(job);
     cli_write_file(job, job->output, bytes);

@@ -2,6 +2,7 @@
 #include "base/bytes.h"
 #include "cli/observation.h"
 #include "cli/report/report.h"
+#include "cli/side_files.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -85,6 +86,7 @@ static void optimize_one(cli *c, const ph_selection *selection)
         ph_fail(&c->context, PH_NO_POSITION, "no output was given; pass -o FILE, or -o -");
     if (c->wants_json && strcmp(c->output, "-") == 0)
         ph_fail(&c->context, PH_NO_POSITION, "--json and -o - cannot share standard output");
+    cli_check_side_files(c, &c->output);
 
     cli_job job = {.c = c, .input = c->operands.items[0], .output = c->output, .messages = stderr};
     cli_report *report = cli_new_report(c, &c->output);
@@ -153,6 +155,7 @@ static void optimize_many(cli *c, const ph_selection *selection)
     if (!c->operands.count)
         ph_fail(&c->context, PH_NO_POSITION, "no input was given");
     const char **outputs = name_outputs(c);
+    cli_check_side_files(c, outputs);
     cli_report *report = cli_new_report(c, outputs);
     c->failure_status = CLI_BAD_INPUT;
     make_output_folder(c);

@@ -105,6 +105,21 @@ class Outputs(SampleCase):
             self.assertEqual(self.read(name), again)
         self.assertEqual(self.files(), before)
 
+    def test_nothing_else_may_replace_an_input_or_an_output(self) -> None:
+        self.write("flags", "-Os")
+        self.write("out.bin", "old")
+        before = {name: self.read(name) for name in ("counter.teal", "flags", "out.bin")}
+        for words, status, complaint in (
+                ("compile counter.teal -o ./counter.teal", 2, "would replace the source"),
+                ("compile counter.teal -o out.bin --depfile ./out.bin", 2, "replace the output"),
+                ("opt counter.teal @flags -o out.bin --depfile flags", 2, "replace the input"),
+                ("opt --depfile counter.teal shader.spv --out-dir out", 2, "such as out.d"),
+                ("opt counter.teal --depfile -", 2, "cannot share standard output"),
+                ("opt counter.teal -o out.bin --source-map=counter.teal", 1, "is the input"),
+                ("opt counter.teal -o out.bin --source-map out.bin", 1, "is the output")):
+            self.assertIn(complaint, self.messages(*words.split(), status=status))
+        self.assertEqual({name: self.read(name) for name in before}, before)
+
     def test_the_null_device_stays_a_device(self) -> None:
         before = self.files()
         for writer in WRITERS:

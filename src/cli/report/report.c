@@ -2,6 +2,7 @@
 
 #include "cli/report/page_text.h"
 #include "cli/report/summary.h"
+#include "cli/side_files.h"
 
 /* The page has room for so many bytes of each detail, over all its files. */
 static const struct {
@@ -20,40 +21,10 @@ struct cli_report {
     cli_fragment page;
 };
 
-static void protect(cli *c, const char *what, const char *const *paths, uint32_t count)
-{
-    for (uint32_t i = 0; i < count; i++)
-        if (ph_is_same_file(c->report, paths[i]))
-            ph_fail(&c->context, PH_NO_POSITION, "--report would replace the %s '%s'", what,
-                    paths[i]);
-}
-
-static void check_path(cli *c, const char *const *outputs)
-{
-    ph_context *context = &c->context;
-    if (strcmp(c->report, "-") == 0) {
-        if (c->wants_json || strcmp(outputs[0], "-") == 0)
-            ph_fail(context, PH_NO_POSITION, "--report - and %s cannot share standard output",
-                    c->wants_json ? "--json" : "-o -");
-        return;
-    }
-    /* This is what `--report *.spv` comes to. */
-    if (ph_target_of(c->report))
-        ph_fail(context, PH_NO_POSITION,
-                "--report needs the name of a page to write, such as report.html, and not '%s'",
-                c->report);
-    protect(c, "input", c->operands.items, c->operands.count);
-    protect(c, "input", c->settings.rule_files.items, c->settings.rule_files.count);
-    protect(c, "input", c->settings.option_files.items, c->settings.option_files.count);
-    protect(c, "output", outputs, c->operands.count);
-    protect(c, "output", &c->depfile, c->depfile != NULL);
-}
-
 cli_report *cli_new_report(cli *c, const char *const *outputs)
 {
     if (!c->report)
         return NULL;
-    check_path(c, outputs);
     ph_arena arena = ph_arena_create(&c->context);
     cli_report *report = PH_NEW(&arena, cli_report);
     report->c = c;
@@ -91,7 +62,7 @@ static void write_page(void *argument)
     cli_report *report = argument;
     cli *c = report->c;
     /* Only now that the outputs exist can they be known under another name. */
-    check_path(c, report->outputs);
+    cli_check_side_files(c, report->outputs);
     bool is_whole = cli_open_fragment(&report->page);
     for (uint32_t i = 0; i < c->operands.count; i++)
         is_whole &= !report->entries[i].ran_out_of_memory;

@@ -7,7 +7,7 @@
 
 #include "cli/observation.h"
 
-/* Null without --report. Fails if the page would replace an input or one of their `outputs`. */
+/* Null without --report. `outputs` are those of the operands. */
 cli_report *cli_new_report(cli *c, const char *const *outputs);
 
 /* An operand's entry. Null if the report is. */

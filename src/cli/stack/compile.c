@@ -78,7 +78,6 @@ static void compile(cli_job *job, const ph_request *request, void *user)
 
 void cli_stack_compile(cli *c)
 {
-    cli_sole_target(c);
     if (!c->output)
         ph_fail(&c->context, PH_NO_POSITION, "no output was given; pass -o FILE.ll, or -o PROGRAM");
     cli_with_job(c, c->operands.items[0], compile, NULL);

@@ -21,8 +21,7 @@ static void compile(cli_job *job, const ph_request *request, void *user)
 
 void cli_teal_compile(cli *c)
 {
-    cli_sole_target(c);
     if (!c->output)
-        ph_fail(&c->context, PH_NO_POSITION, "no output was given; use -o FILE, or -o -");
+        ph_fail(&c->context, PH_NO_POSITION, "no output was given; pass -o FILE, or -o -");
     cli_with_job(c, c->operands.items[0], compile, NULL);
 }
