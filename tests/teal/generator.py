@@ -60,6 +60,8 @@ STRING_IDIOMS = [
     "S; extract 2 4; extract 1 2", "int 3; bzero; S; b|", "S; T; X; select",
     "S; extract 250 0; extract 10 0; len; itob", "S; int 1; dig 1; len; substring3",
     "S; int 0; X; setbyte", "S; T; replace2 1", "S; extract 1 3; extract 2 0", "S; sha256"]
+INNER_CALL = ("itxn_begin; int 6; itxn_field TypeEnum; txna Applications 1; "
+              "itxn_field ApplicationID; itxn_submit")
 NOISE = ["pop", "dup", "swap", "dig 1", "dig 3", "cover 2", "uncover 2", "bury 1", "popn 2", "+",
          "frame_dig -1", "frame_dig 0", "frame_bury 0", "retsub", "int 1", "byte 0x01", "assert",
          "store 0", "load 0", "return", "proto 1 1", "err", "dupn 2", "!", "len", "bury 0"]
@@ -394,7 +396,8 @@ class Generator:
             'int 0; byte "k"; X; app_local_put', 'byte "box"; int 8; box_create; pop',
             'byte "box"; X; itob; box_put',
             "itxn_begin; int 1; itxn_field TypeEnum; txn Sender; itxn_field Receiver; X; "
-            "itxn_field Amount; itxn_submit; itxn Amount; itob; log"])
+            "itxn_field Amount; itxn_submit; itxn Amount; itob; log",
+            *[INNER_CALL] * (2 * (self.version >= 6))])
         known, self.stack = self.stack, []
         for part in code.split("; "):
             if part in "XS":

@@ -1,5 +1,6 @@
 """`pinhole compare`, on pairs whose difference is known."""
 
+from generator import INNER_CALL
 from harness import Case, program
 from support import main
 
@@ -70,6 +71,12 @@ class Compare(Case):
                          [1, 2])
         self.compare(dear, cheap, "--check-cost")
         self.assertIn("cost", self.compare(cheap, dear, "--check-cost", status=1)["difference"])
+
+    def test_cost_up_to_an_inner_call(self) -> None:
+        late, early = (program(code) for code in (f"{INNER_CALL}; int 1", f"int 1; {INNER_CALL}"))
+        self.compare(early, late, "--check-cost")
+        self.assertIn("up to an inner call",
+                      self.compare(late, early, "--check-cost", status=1)["difference"])
 
     def test_a_loop_that_never_ends(self) -> None:
         endless = program("x: b x")

@@ -47,14 +47,19 @@ class TopUp(Case):
                "pushint 1000000; <; pushint 0; !=; pushint 0; !=; return\n")
     LOOP = "pushint 0; l: pushint 1; +; dup; pushint 3; <; bnz l; ~; itob; log\n"
 
+    # The scheduler would push the 5 first, and value numbering would keep a copy of the root.
+    SWAP = f"txn Note; btoi; dup; itob; log\n{CALL}pushint 5; swap; -; !; return"
+    REPEAT = f"txn Fee; sqrt; itob; log\n{CALL}txn Fee; sqrt; return"
+
     def least_budget(self, source: str) -> int:
-        scenario = {"group": [{"Applications": [777]}], "applications": {"777": {}},
-                    "accounts": {"app": {"AcctBalance": 10_000_000}}}
+        scenario = {"group": [{"Applications": [777], "Note": "0x05"}],
+                    "applications": {"777": {}}, "accounts": {"app": {"AcctBalance": 10_000_000}}}
         return bisect.bisect(range(64), False, lo=1, key=lambda budget: bool(
             self.evaluate(source, scenario | {"budget": budget})["approved"]))
 
     def test_the_least_budget_that_approves_does_not_rise(self) -> None:
         for code in [self.LOOP + self.CALL + self.SAVINGS, self.CALL + self.SAVINGS,
+                     self.SWAP, self.REPEAT,
                      f"{self.LOOP}callsub f; callsub f\n{self.SAVINGS}f: {self.CALL}retsub"]:
             with self.subTest(code=code):
                 source = program(code, version=10)
@@ -62,6 +67,11 @@ class TopUp(Case):
                 self.assertLess(len(self.bytecode(output)), len(self.bytecode(source)))
                 self.assertLessEqual(self.least_budget(output), self.least_budget(source))
                 self.assertLess(self.least_budget(source), 64)
+
+    def test_a_saving_before_the_call_pays(self) -> None:
+        source = program(f"pushint 1; pop\n{self.REPEAT}", version=10)
+        self.assertEqual(self.optimized(source).count("sqrt"), 1)
+        self.assertEqual(self.optimized(program(self.REPEAT, version=10)).count("sqrt"), 2)
 
 
 class Fuel(Case):

@@ -8,7 +8,8 @@
 typedef struct {
     uint64_t scenario_count; /* 0 to go by the programs' size */
     uint64_t seed;
-    /* It is a difference if the second approves at a higher cost than the first. */
+    /* It is a difference if the second approves at a higher cost than the first, or has spent more
+     * by some inner call. */
     bool checks_cost;
     /* Those whose final values must agree. */
     teal_slot_set slots;

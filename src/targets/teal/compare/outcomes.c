@@ -1,5 +1,6 @@
 /* Whether two runs of one scenario did the same. */
 #include "targets/teal/compare/search.h"
+#include "targets/teal/transaction_names.h"
 
 #include <inttypes.h>
 
@@ -131,6 +132,23 @@ static bool slots_differ(teal_search *s, ph_text *text, const teal_outcome *a,
     return false;
 }
 
+/* The inner transactions are known to agree. A call adds to the budget, so a run may not get as far
+ * as one even if it costs less in all. */
+static bool second_is_dearer(teal_search *s, ph_text *text, const teal_outcome *a,
+                             const teal_outcome *b)
+{
+    if (b->cost > a->cost)
+        return counts_differ(s, text, "the cost", a->cost, b->cost);
+    for (uint32_t i = 0; i < a->inners.count; i++) {
+        const teal_inner *first = a->inners.items[i], *second = b->inners.items[i];
+        if (first->fields[TEAL_FIELD_TXN_TYPE_ENUM].number == TEAL_TYPE_CALL &&
+            second->cost_so_far > first->cost_so_far)
+            return counts_differ(s, text, "the cost up to an inner call", first->cost_so_far,
+                                 second->cost_so_far);
+    }
+    return false;
+}
+
 const char *teal_find_difference(teal_search *s)
 {
     const teal_outcome *a = s->sides[0].outcome, *b = s->sides[1].outcome;
@@ -143,7 +161,6 @@ const char *teal_find_difference(teal_search *s)
         is_approved && (logs_differ(s, &text, a, b) || inners_differ(s, &text, a, b) ||
                         writes_differ(s, &text, &a->writes) ||
                         writes_differ(s, &text, &b->writes) || slots_differ(s, &text, a, b) ||
-                        (s->settings.checks_cost && b->cost > a->cost &&
-                         counts_differ(s, &text, "the cost", a->cost, b->cost)));
+                        (s->settings.checks_cost && second_is_dearer(s, &text, a, b)));
     return differs ? text.items : NULL;
 }

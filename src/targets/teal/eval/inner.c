@@ -146,6 +146,7 @@ static void submit(teal_machine *m)
         teal_reject(m, "there are too many inner transactions");
     m->fee_credit = excess(fees, needed);
     for (uint32_t i = 0; i < m->draft_count && !teal_has_stopped(m); i++) {
+        m->drafts[i]->cost_so_far = m->outcome.cost;
         teal_apply_inner(m, m->drafts[i]);
         PH_PUSH(m->arena.context, m->outcome.inners, m->drafts[i]);
     }

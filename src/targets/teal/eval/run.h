@@ -27,6 +27,8 @@ typedef struct {
     teal_value *elements[TEAL_TXN_FIELD_COUNT];
     /* Its number among the run's inner transactions, and that of the first of its group. */
     uint32_t number, group_start;
+    /* The run's cost when it was submitted. */
+    uint64_t cost_so_far;
 } teal_inner;
 
 /* It lasts until its machine runs again. The effects count only if it is approved. */

@@ -2,6 +2,8 @@
 
 #include "targets/teal/optimize/emit/emit.h"
 
+#include <assert.h>
+
 /* A sweep follows each path as far as a back edge, and a least path takes few of those. */
 enum { MOST_SWEEPS = 16 };
 
@@ -25,16 +27,14 @@ static int64_t least(int64_t a, int64_t b)
 static bool lower_slack(teal_block *block)
 {
     int64_t own = block->budget - block->cost;
-    /* A top-up counts as the end of a path. What its own block saves may come after it. */
-    int64_t too_late = block->may_top_up && own > 0 ? own : 0;
-    int64_t to_approval = block->may_top_up ? own - too_late : TEAL_ENDLESS_SLACK;
+    int64_t to_approval = TEAL_ENDLESS_SLACK;
     TEAL_EACH (teal_routine, callee, block->callees) {
-        to_approval =
-            least(to_approval, sum(sum(own, -too_late), callee->entry->slack_to_approval));
+        to_approval = least(to_approval, sum(own, callee->entry->slack_to_approval));
         own = sum(own, callee->entry->slack_to_retsub);
     }
     int64_t to_retsub = block->exit == TEAL_EXIT_RETSUB ? own : TEAL_ENDLESS_SLACK;
-    if (block->exit == TEAL_EXIT_RETURN)
+    /* A run must get as far as a top-up on the budget that it has, just as it must to its end. */
+    if (block->exit == TEAL_EXIT_RETURN || (block->steps.count && PH_LAST(block->steps).tops_up))
         to_approval = least(to_approval, own);
     TEAL_EACH_EDGE (edge, block) {
         int64_t so_far = sum(own, edge->budget - (edge->passage == TEAL_JUMPS));
@@ -65,14 +65,10 @@ void teal_account_for(teal_graph *graph, teal_block *block)
 {
     block->cost = teal_price_of_block(graph, block).cost;
     block->callees.count = 0;
-    block->may_top_up = false;
     TEAL_EACH_STEP (step, block) {
+        assert(step == teal_last_step(block) || !teal_is_checkpoint(step));
         if (step->op == TEAL_CALLSUB)
             TEAL_PUSH(&graph->arena, block->callees, step->callee);
-        block->may_top_up |=
-            graph->calls_applications && !teal_for_size(graph) &&
-            (step->op == TEAL_ITXN_SUBMIT ||
-             (step->op == TEAL_CALLSUB && step->callee->writes & TEAL_STATE_INNER));
     }
 }
 
@@ -90,9 +86,8 @@ bool teal_can_afford(teal_graph *graph)
 {
     if (teal_for_size(graph))
         return true;
-    /* What was saved before a top-up of the budget is of no use after it. */
-    if (graph->reads_budget || graph->calls_applications || graph->slack < 0 ||
-        !teal_do_work(graph, graph->blocks.count))
+    /* Such a program tops up only as far as it needs, so an earlier saving is of no use later. */
+    if (graph->reads_budget || graph->slack < 0 || !teal_do_work(graph, graph->blocks.count))
         return false;
     int64_t slack = teal_least_slack(graph);
     if (slack < least(graph->slack, graph->reserve))

@@ -2,7 +2,8 @@
  *
  * A path's slack is what the input spent on it less what it costs now. A rewrite that saves bytes
  * but adds cost may be made as long as the least slack of all approving paths does not go below 0.
- * Paths that fail may cost anything. */
+ * Paths that fail may cost anything. A path to an inner call counts as one that approves, since the
+ * call adds to the budget: a saving after it comes too late. */
 #ifndef PH_TARGETS_TEAL_OPTIMIZE_COST_SLACK_H
 #define PH_TARGETS_TEAL_OPTIMIZE_COST_SLACK_H
 

@@ -158,7 +158,7 @@ static bool copy_short_ends(teal_graph *graph)
         copy->need = edge->target->need;
         copy->can_return = edge->target->can_return;
         *edge = (teal_edge){copy, edge->budget, TEAL_FALLS};
-        if (block->exit == TEAL_EXIT_GOTO && !teal_is_approving_call(teal_last_step(block)))
+        if (block->exit == TEAL_EXIT_GOTO && !teal_ends_at_checkpoint(block))
             teal_absorb_target(graph, block);
         changed = true;
     }

@@ -284,12 +284,6 @@ static int64_t emit_program(lowerer *l, const teal_pool *pools, unsigned dropped
     TEAL_EACH (teal_block, block, graph->layout)
         emit_block(l, block);
     graph->main->entry->cost += pool_cost;
-    int32_t old_pool_cost = 0;
-    for (teal_type type = TEAL_UINT; type <= TEAL_BYTES; type++)
-        old_pool_cost += graph->pools[type].block && !graph->pools[type].is_opaque;
-    /* Nothing is known to be saved before a top-up in the first block. */
-    if (graph->main->entry->may_top_up && pool_cost > old_pool_cost)
-        return old_pool_cost - pool_cost;
     return teal_least_slack(graph);
 }
 

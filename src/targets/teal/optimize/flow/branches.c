@@ -169,7 +169,7 @@ static bool simplify_goto(teal_graph *graph, teal_block *block)
 {
     const teal_block *target = block->edges[0].target;
     bool spins = target == block && block->steps.count == 0;
-    if (!spins && (!teal_only_fails(target) || teal_is_approving_call(teal_last_step(block))))
+    if (!spins && (!teal_only_fails(target) || teal_ends_at_checkpoint(block)))
         return thread_constant(graph, block);
     if (!teal_permit(graph, TEAL_PASS_THREADING, block->exit_source))
         return false;
@@ -195,7 +195,7 @@ static bool join_blocks(teal_graph *graph)
 {
     bool changed = false;
     TEAL_EACH_BLOCK (block, graph) {
-        while (block->exit == TEAL_EXIT_GOTO && !teal_is_approving_call(teal_last_step(block))) {
+        while (block->exit == TEAL_EXIT_GOTO && !teal_ends_at_checkpoint(block)) {
             teal_block *target = block->edges[0].target;
             if (target == block || target->predecessors.count != 1 ||
                 (block->edges[0].passage != TEAL_FALLS &&

@@ -36,8 +36,7 @@ static uint32_t common_head(const teal_block *block, const teal_block *first)
     for (uint32_t at = 0, height = 0; at < first->steps.count; at++) {
         const teal_step *step = &first->steps.items[at];
         teal_stack_use use = teal_step_use(step);
-        if (use.takes > height || teal_is_approving_call(step) ||
-            !is_in_all_targets(block, step, at))
+        if (use.takes > height || teal_is_checkpoint(step) || !is_in_all_targets(block, step, at))
             break;
         height += use.gives - use.takes;
         length = height == 0 ? at + 1 : length;

@@ -5,8 +5,9 @@
  *   - No step can find too few values on the stack. If one might, every routine is frozen.
  *   - A routine takes and gives fixed numbers of values. Heights may differ where paths join, but
  *     only beneath all that the code from there on reaches: see `need`.
- *   - The budgets along an approving path add up to no more than the input spent on it. Whoever
- *     joins, splits or skips blocks keeps that so, and cost/slack.h compares them with the costs.
+ *   - The budgets along a path to a `return` or a checkpoint add up to no more than the input spent
+ *     on it. Whoever joins, splits or skips blocks keeps that so, and cost/slack.h compares them
+ *     with the costs.
  */
 #ifndef PH_TARGETS_TEAL_OPTIMIZE_GRAPH_GRAPH_H
 #define PH_TARGETS_TEAL_OPTIMIZE_GRAPH_GRAPH_H
@@ -46,8 +47,8 @@ typedef struct {
 } teal_edge;
 
 struct teal_block {
-    /* A call that may approve comes last and before a plain goto, so that a path through a block
-     * runs all of it. */
+    /* A checkpoint comes last and before a plain goto, so that the block's budget and cost are
+     * all spent by then. */
     teal_steps steps;
     teal_exit exit;
     teal_origin exit_source;
@@ -77,7 +78,6 @@ struct teal_block {
     /* From teal_open_accounts(). */
     int32_t cost;
     teal_routines callees;
-    bool may_top_up;
     int64_t slack_to_retsub, slack_to_approval;
 };
 
@@ -102,7 +102,7 @@ struct teal_routine {
     /* From teal_survey(), with all that it calls. Slots are taken modulo 256. */
     unsigned reads, writes;
     teal_slot_set read_slots, written_slots;
-    bool may_approve;
+    bool may_approve, may_top_up;
     bool has_fixed_signature;
 };
 
@@ -135,8 +135,6 @@ typedef struct {
     uint32_t routine_limit;
     teal_input_pool pools[2]; /* by teal_type */
     bool reads_budget;
-    /* An inner call adds to the budget, so the cost up to one must not rise either. */
-    bool calls_applications;
 
     /* From teal_order(): what can be reached, callers first, and their blocks in turn. */
     teal_routines routines;
@@ -256,6 +254,18 @@ static inline teal_step *teal_last_step(const teal_block *block)
 static inline bool teal_is_approving_call(const teal_step *step)
 {
     return step && step->op == TEAL_CALLSUB && step->callee->may_approve;
+}
+
+/* A step at which the cost so far counts: the run may approve there, or get more budget. */
+static inline bool teal_is_checkpoint(const teal_step *step)
+{
+    return step && (step->tops_up || teal_is_approving_call(step) ||
+                    (step->op == TEAL_CALLSUB && step->callee->may_top_up));
+}
+
+static inline bool teal_ends_at_checkpoint(const teal_block *block)
+{
+    return teal_is_checkpoint(teal_last_step(block));
 }
 
 static inline bool teal_only_fails(const teal_block *block)

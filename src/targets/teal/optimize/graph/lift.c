@@ -4,7 +4,7 @@
 /* Copying shared blocks may make the program this many times larger, and no more. */
 enum { MOST_GROWTH = 8 };
 
-/* Instructions that run one after another. A call ends one. */
+/* Instructions that run one after another. A call or a top-up ends one. */
 typedef struct {
     uint32_t start, end;
     bool can_return;
@@ -23,6 +23,8 @@ typedef struct {
     PH_VECTOR(stretch *) entries;
     PH_VECTOR(stretch *) pending;
     int64_t room;
+    /* An inner transaction may be a call, which adds to the budget, and cost is promised. */
+    bool minds_top_ups;
 } lifter;
 
 static teal_origin source_of(const teal_instruction *instruction)
@@ -30,7 +32,7 @@ static teal_origin source_of(const teal_instruction *instruction)
     return (teal_origin){instruction, true};
 }
 
-static bool ends_stretch(const teal_instruction *instruction)
+static bool transfers_control(const teal_instruction *instruction)
 {
     char letter = teal_opcodes[instruction->op].immediates[0];
     return instruction->op != TEAL_LABEL &&
@@ -64,11 +66,30 @@ static teal_input_pool find_pool(const teal_graph *graph, const teal_code *code,
         } else if (entry >= 0) {
             pool.is_opaque |= !pool.block || (uint32_t)entry >= pool.block->count;
         }
-        has_branched |= ends_stretch(instruction);
+        has_branched |= transfers_control(instruction);
     }
     for (uint32_t i = 0; i < graph->program->code.count; i++)
         pool.is_explicit |= graph->program->code.items[i].op == block_op;
     return pool;
+}
+
+/* An inner call needs an application, or the program for a new one. */
+static bool may_call_applications(const teal_code *code)
+{
+    for (uint32_t i = 0; i < code->count; i++) {
+        if (code->items[i].op != TEAL_ITXN_FIELD)
+            continue;
+        teal_field_id field = teal_field_of(&code->items[i]);
+        if (field == TEAL_FIELD_TXN_APPLICATION_ID || field == TEAL_FIELD_TXN_APPROVAL_PROGRAM ||
+            field == TEAL_FIELD_TXN_APPROVAL_PROGRAM_PAGES)
+            return true;
+    }
+    return false;
+}
+
+static bool tops_up(const lifter *l, const teal_instruction *instruction)
+{
+    return l->minds_top_ups && instruction->op == TEAL_ITXN_SUBMIT;
 }
 
 static void find_stretches(lifter *l)
@@ -85,7 +106,7 @@ static void find_stretches(lifter *l)
             }
             l->stretch_of_label[instruction->label] = l->stretches.count;
         }
-        if (ends_stretch(instruction) || i + 1 == l->code->count) {
+        if (transfers_control(instruction) || tops_up(l, instruction) || i + 1 == l->code->count) {
             TEAL_PUSH(scratch, l->stretches, (stretch){.start = start, .end = i + 1});
             start = i + 1;
         }
@@ -202,16 +223,6 @@ static bool add_pooled(lifter *l, teal_block *block, const teal_instruction *ins
     return false;
 }
 
-/* A call needs an application, or the program for a new one. */
-static bool describes_a_call(const teal_instruction *instruction)
-{
-    if (instruction->op != TEAL_ITXN_FIELD)
-        return false;
-    teal_field_id field = teal_field_of(instruction);
-    return field == TEAL_FIELD_TXN_APPLICATION_ID || field == TEAL_FIELD_TXN_APPROVAL_PROGRAM ||
-           field == TEAL_FIELD_TXN_APPROVAL_PROGRAM_PAGES;
-}
-
 static void add_plain(lifter *l, teal_block *block, const teal_instruction *instruction)
 {
     teal_step step = {.op = (uint8_t)instruction->op, .source = source_of(instruction)};
@@ -224,7 +235,7 @@ static void add_plain(lifter *l, teal_block *block, const teal_instruction *inst
     } else if (step.op == TEAL_INTCBLOCK || step.op == TEAL_BYTECBLOCK) {
         step.slot = (uint32_t)(instruction - l->code->items); /* tells one block from another */
     }
-    l->graph->calls_applications |= describes_a_call(instruction);
+    step.tops_up = tops_up(l, instruction);
     l->graph->reads_budget |= teal_reads(instruction) & TEAL_STATE_BUDGET;
     teal_append_step(l->graph, block, step);
 }
@@ -306,7 +317,7 @@ static void fill_block(lifter *l, stretch *s)
         return;
     }
     const teal_instruction *last = &l->code->items[s->end - 1];
-    bool has_exit = ends_stretch(last) && last->op != TEAL_CALLSUB;
+    bool has_exit = transfers_control(last) && last->op != TEAL_CALLSUB;
     TEAL_RESERVE(&l->graph->arena, block->steps, s->end - s->start);
     for (const teal_instruction *at = &l->code->items[s->start]; at <= last; at++) {
         block->budget += teal_cost_of(at->op, at->immediates[0], l->graph->program->version).base;
@@ -340,6 +351,7 @@ void teal_lift(teal_graph *graph, const teal_assembly *assembly)
 {
     lifter l = {.graph = graph, .code = &assembly->code};
     l.room = (int64_t)MOST_GROWTH * (l.code->count + TEAL_STACK_LIMIT);
+    l.minds_top_ups = !teal_for_size(graph) && may_call_applications(l.code);
     graph->pools[TEAL_UINT] = find_pool(graph, l.code, TEAL_UINT);
     graph->pools[TEAL_BYTES] = find_pool(graph, l.code, TEAL_BYTES);
     find_stretches(&l);

@@ -33,6 +33,8 @@ typedef struct {
     bool is_safe;
     /* A load or store after which nothing reads the slot. */
     bool ends_slot;
+    /* An `itxn_submit` that may raise the budget, so the cost up to it must not rise. */
+    bool tops_up;
     /* From teal_simplify(): steps with one number, other than 0, give the same value. */
     uint32_t value;
     union {

@@ -16,6 +16,7 @@ static void add_step_effects(teal_routine *routine, const teal_step *step)
         return;
     routine->reads |= teal_step_reads(step);
     routine->writes |= teal_step_writes(step);
+    routine->may_top_up |= step->tops_up;
     switch (step->op) {
     case TEAL_LOAD: teal_slot_set_add(&routine->read_slots, step->slot % TEAL_SLOT_COUNT); break;
     case TEAL_STORE:
@@ -27,6 +28,7 @@ static void add_step_effects(teal_routine *routine, const teal_step *step)
         unite(&routine->read_slots, &step->callee->read_slots);
         unite(&routine->written_slots, &step->callee->written_slots);
         routine->may_approve |= step->callee->may_approve;
+        routine->may_top_up |= step->callee->may_top_up;
         step->callee->has_fixed_signature |= routine->is_frozen;
         break;
     default: break;
@@ -46,7 +48,7 @@ static bool add_effects(teal_routine *routine)
     if (routine->may_approve)
         routine->writes |= TEAL_STATE_BUDGET;
     return before.reads != routine->reads || before.writes != routine->writes ||
-           before.may_approve != routine->may_approve ||
+           before.may_approve != routine->may_approve || before.may_top_up != routine->may_top_up ||
            memcmp(&before.read_slots, &routine->read_slots, sizeof before.read_slots) != 0 ||
            memcmp(&before.written_slots, &routine->written_slots, sizeof before.read_slots) != 0;
 }
@@ -57,7 +59,7 @@ static void find_effects(teal_graph *graph)
     TEAL_EACH_ROUTINE (routine, graph) {
         routine->reads = routine->writes = 0;
         routine->read_slots = routine->written_slots = (teal_slot_set){0};
-        routine->may_approve = false;
+        routine->may_approve = routine->may_top_up = false;
         routine->has_fixed_signature = routine->is_frozen;
         has_recursion |= routine->is_recursive;
     }

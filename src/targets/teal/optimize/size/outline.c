@@ -41,7 +41,7 @@ typedef struct {
 
 static bool can_move(const teal_step *step)
 {
-    return !teal_uses_frame(step) && !teal_is_approving_call(step) &&
+    return !teal_uses_frame(step) && !teal_is_checkpoint(step) &&
            !(teal_opcodes[step->op].writes & TEAL_STATE_POOLS);
 }
 

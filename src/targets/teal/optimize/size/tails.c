@@ -86,7 +86,7 @@ static int32_t spare_budget(const merger *m)
         int32_t difference = m->cut->edges[i].budget - m->kept->edges[i].budget;
         spare = difference < spare ? difference : spare;
     }
-    return spare > 0 && teal_is_approving_call(teal_last_step(m->cut)) ? 0 : spare;
+    return spare > 0 && teal_ends_at_checkpoint(m->cut) ? 0 : spare;
 }
 
 static merger weigh(const teal_graph *graph, teal_block *kept, teal_block *cut, uint32_t length)
@@ -106,7 +106,7 @@ static merger weigh(const teal_graph *graph, teal_block *kept, teal_block *cut, 
         m.change.cost = i == 0 || loss > m.change.cost ? loss : m.change.cost;
         m.change.bytes -= jumped ? TEAL_JUMP_BYTES : 0;
     }
-    if (teal_is_approving_call(teal_last_step(cut)) && m.change.cost < -spare)
+    if (teal_ends_at_checkpoint(cut) && m.change.cost < -spare)
         m.change.cost = -spare;
     m.change.cost += (!is_whole || is_fallen_into(graph, cut, true)) + cut->ends_open;
     return m;

@@ -169,7 +169,7 @@ static bool reuse(reuser *u, const repeat *r)
     TEAL_EACH_BLOCK (block, r) {
         for (uint32_t at = 0; at < block->steps.count; at++) {
             const teal_step *step = &block->steps.items[at];
-            if (step->value != r->value || teal_is_approving_call(step))
+            if (step->value != r->value || teal_is_checkpoint(step))
                 continue;
             if (++firsts > MOST_FIRSTS || !teal_do_work(u->graph, r->count + block->steps.count))
                 return changed;

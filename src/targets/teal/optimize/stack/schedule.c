@@ -130,7 +130,7 @@ static bool slide(scheduler *s, teal_block *block, unsigned size, unsigned strid
 {
     uint32_t need = teal_exit_need(block);
     uint32_t end = block->steps.count;
-    if (teal_is_approving_call(teal_last_step(block)))
+    if (teal_ends_at_checkpoint(block))
         need = teal_need_before(&block->steps.items[--end], need);
     bool changed = false;
     while (end) {
