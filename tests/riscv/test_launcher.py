@@ -134,6 +134,28 @@ class Launcher(Case):
         finished = self.cc(*GCC, "@options", "-x", "c", "-", "-S", "-o", "-", stdin=SOURCE)
         self.assertIn("_fallback:", finished.stdout)
 
+    def test_response_files_are_read_as_the_compiler_reads_them(self) -> None:
+        self.write("text.c", "const char *text = TEXT;\n")
+        self.write("#1.c", "int one;\n")
+        self.write("outer", "-c @inner\n#1.c")
+        self.write("inner", r"""-DTEXT=\"it\'s\ "two words"\" 'text.c'""")
+        for compiler in (GCC, CLANG):
+            self.cc(*compiler, "@outer")
+            self.assertIn(b"it's two words\0", self.read("text.o"))
+            (self.folder / "#1.o").unlink()
+        self.cc(*GCC, "-c", "#1.c", "-o", "@new")
+        self.write("again", "@again")
+        self.assertIn("may nest 32 deep", self.cc(*GCC, "@again", status=2).stderr)
+
+    def test_options_of_its_own(self) -> None:
+        self.write("own", "-fopt-info")
+        finished = self.cc("@own", "--fuel", "1", *GCC, *FLAGS, "-c", "my sum.c")
+        self.assertEqual(finished.stderr.count("rewrite"), 1)
+        self.assertIn("usage: pinhole cc", self.cc("--help").stdout)
+
+    def test_options_for_the_assembler(self) -> None:
+        self.cc(*CLANG, *FLAGS, "-g0", "-fno-integrated-as", "-Wa,--noexecstack", "-c", "my sum.c")
+
     def test_options_that_carry_over(self) -> None:
         def assembly(*words: str) -> str:
             return self.cc(*words, "-S", "my sum.c", "-o", "-").stdout
@@ -143,18 +165,54 @@ class Launcher(Case):
         fixed = assembly(*GCC, *FLAGS, *(f"-ffixed-{name}" for name in taken))
         self.assertIn("_fallback", fixed)
         self.assertNotRegex(fixed, rf"[\t,(]({'|'.join(taken)})\b")
+        self.assertEqual(assembly(*GCC, *FLAGS, "-g0", "-mno-riscv-attribute").partition("sum:")[2],
+                         assembly(*GCC, *FLAGS, "-g0").partition("sum:")[2])
+
+    def test_code_for_another_processor_is_passed_on(self) -> None:
+        for compiler in (["clang-19", "--target=aarch64-linux-gnu"],
+                         ["clang-19", "--target=x86_64-linux-gnu"],
+                         [*GCC, "-march=rv32gc", "-mabi=ilp32"]):
+            for mode, output in (("-S", "my sum.s"), ("-c", "my sum.o")):
+                command = [*compiler, "-O2", "-Iinclude", mode, "my sum.c"]
+                run(command, folder=self.folder)
+                wanted = self.read(output)
+                (self.folder / output).unlink()
+                self.assertIn("warning: nothing is optimized", self.cc(*command).stderr)
+                if mode == "-S":
+                    self.assertEqual(self.read(output), wanted)
+                else:
+                    self.assertEqual(self.read(output)[:20], wanted[:20])
+
+    def test_it_goes_on_after_a_bad_source(self) -> None:
+        self.write("bad.c", "first_mistake\n")
+        self.write("worse.c", "second_mistake\n")
+        for compiler in (GCC, CLANG):
+            for mode, made in ((["-c"], ["my sum.o"]), (["-S"], ["my sum.s"]), (["-shared"], [])):
+                before = set(self.files())
+                messages = self.cc(*compiler, *FLAGS, *mode, "bad.c", "my sum.c", "worse.c",
+                                   status=1).stderr
+                self.assertRegex(messages, "(?s)first_mistake.*second_mistake")
+                self.assertEqual(sorted(set(self.files()) - before), made)
+                for name in made:
+                    (self.folder / name).unlink()
 
     def test_what_goes_straight_to_the_compiler(self) -> None:
         self.assertEqual(self.cc(*GCC, "--version").stdout, run([*GCC, "--version"]).stdout)
         self.assertIn("i + 1]", self.cc(*GCC, *FLAGS, "-E", "my sum.c").stdout)
         self.assertIn("warning: nothing is optimized with -flto",
                       self.cc(*GCC, *FLAGS, "-flto", "-c", "my sum.c").stderr)
+        self.write("other.h", "int declared;\n")
+        self.assertIn("an input that is not C",
+                      self.cc(*GCC, *FLAGS, "-S", "my sum.c", "other.h").stderr)
 
     def test_failures(self) -> None:
         self.assertIn("step.h", self.cc(*GCC, "-c", "my sum.c", status=1).stderr)
         self.assertIn("cannot run 'no-such-cc'", self.cc("no-such-cc", "a.c", status=1).stderr)
         self.assertIn("usage", self.cc(status=2).stderr)
-        self.assertFalse((self.folder / "my sum.o").exists())
+        for mistake in (["-o"], ["-I"], ["-o", "./my sum.c"], ["other/my sum.c", "-o", "both.o"]):
+            self.cc(*GCC, *FLAGS, "-c", "my sum.c", *mistake, status=1)
+        self.assertEqual(self.files(), ["include", "my sum.c", "other", "tmp"])
+        self.assertEqual(self.read("my sum.c").decode(), SOURCE)
 
     def test_cmake(self) -> None:
         require(["cmake"])
@@ -166,6 +224,18 @@ class Launcher(Case):
              f"-DCMAKE_C_COMPILER_LAUNCHER={PINHOLE};cc;-fopt-info"], folder=self.folder)
         self.assertIn("guard-nests", run(["cmake", "--build", "build"], folder=self.folder).stderr)
         self.assertRegex(run([*QEMU, self.folder / "build/p"]).stdout, "^[0-9a-f]{16}$")
+
+    def test_cmake_takes_it_for_the_compiler(self) -> None:
+        require(["cmake"])
+        self.file("project/CMakeLists.txt", """cmake_minimum_required(VERSION 3.20)
+            project(p C)
+            include(CheckCCompilerFlag)
+            check_c_compiler_flag(-Wall known)
+            check_c_compiler_flag(-fno-such-thing unknown)
+            message("${CMAKE_C_COMPILER_ID} ${CMAKE_SIZEOF_VOID_P} <${known}> <${unknown}>")""")
+        finished = run(["env", f"CC={PINHOLE} cc {GCC[0]}", "cmake", "-S", "project", "-B", "build",
+                        "-DCMAKE_SYSTEM_NAME=Linux"], folder=self.folder)
+        self.assertIn("GNU 8 <1> <>", finished.stderr)
 
 
 if __name__ == "__main__":

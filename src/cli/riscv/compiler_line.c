@@ -1,6 +1,9 @@
 #include "cli/riscv/compiler_line.h"
 
-#include "targets/riscv/registers.h"
+#include "cli/riscv/response_file.h"
+#include "targets/riscv/program.h"
+
+#include <sys/stat.h>
 
 /* In these lists each word ends with a space, or with a star if it may go on. */
 static const char with_values[] =
@@ -17,7 +20,7 @@ static const char for_later[] =
     "-o*-c -S -l*-L*-T*-u -z -e -r -s -Wl,*-Xlinker -static -static-*-shared -shared-*-pie -no-pie "
     "-rdynamic -nostdlib -nostdlib++ -nostartfiles -nodefaultlibs -nolibc -fuse-ld=*--ld-path=*"
     "-rtlib=*--rtlib*-unwindlib=*--unwindlib=*-rpath --for-linker*--library-directory*--entry*"
-    "--force-link*--shared --static "
+    "--force-link*--shared --static -Wa,*-Xassembler "
     /* Without its comments, clang does not mark inline assembly that is outside a function. */
     "-fno-verbose-asm ";
 static const char without_code[] =
@@ -30,7 +33,7 @@ static const char obstacles[] =
     "-fprofile-use*-fbranch-probabilities -save-temps*-fstack-usage -fcallgraph-info*-ftime-trace*"
     "-fcall-saved-*-fcall-used-*--output*--compile --assemble --preprocess --language*"
     "--dependencies --user-dependencies --write-dependencies --write-user-dependencies "
-    "-working-directory*";
+    "-working-directory*-fdump-*-fsave-optimization-record*-MJ*";
 
 static bool is_listed(const char *word, const char *list)
 {
@@ -84,7 +87,14 @@ static void note_option(cli_compiler_line *line, const char *word, const char *v
         line->obstacle = word;
     if (is_listed(word, "-fno-lto ") && line->obstacle && is_listed(line->obstacle, "-flto*"))
         line->obstacle = NULL;
+}
 
+static void note_option_for_pinhole(cli_compiler_line *line, const char *word)
+{
+    if (is_listed(word, "-march=*")) {
+        const char *name = word + strlen("-march=");
+        line->architecture = rv_parse_architecture(name, strlen(name)) ? word : NULL;
+    }
     if (is_listed(word, "-O*"))
         PH_PUSH(line->context, line->implied_options, is_listed(word, "-Os -Oz ") ? "-Os" : "-O");
     const char *fixed = is_listed(word, "-ffixed-*") ? word + strlen("-ffixed-") : "";
@@ -100,20 +110,43 @@ static void add_word(cli_compiler_line *line, const char *text, cli_word_role ro
 {
     PH_PUSH(line->context, line->words, ((cli_compiler_word){text, role, language, NULL}));
     line->source_count += role == CLI_WORD_SOURCE;
+    line->has_other_input |= role == CLI_WORD_OTHER_INPUT;
 }
 
-cli_compiler_line cli_read_compiler_line(ph_context *context, ph_strings words)
+/* Another launcher may come first, as in `ccache gcc`. */
+static void add_compiler(cli_compiler_line *line, char *const *command)
+{
+    for (;; command++) {
+        add_word(line, *command, CLI_WORD_OPTION, NULL);
+        if (!command[1] || !is_listed(base_name(*command), "ccache sccache distcc "))
+            break;
+    }
+    line->is_clang = strstr(base_name(*command), "clang") != NULL;
+}
+
+static bool is_same_file(const char *a, const char *b)
+{
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+static bool has_wrong_output(const cli_compiler_line *line)
+{
+    for (uint32_t i = 0; i < line->words.count; i++)
+        if (line->words.items[i].role == CLI_WORD_SOURCE &&
+            is_same_file(line->words.items[i].text, line->output))
+            return true;
+    return (line->wants_assembly || line->wants_object) && line->source_count > 1;
+}
+
+cli_compiler_line cli_read_compiler_line(ph_context *context, char *const *command)
 {
     cli_compiler_line line = {.context = context};
+    add_compiler(&line, command);
+    ph_strings words = cli_expand_response_files(context, command + line.words.count);
     const char *language = "none";
-    uint32_t i = 0;
-    /* Another launcher may come first, as in `ccache gcc`. */
-    do
-        add_word(&line, words.items[i], CLI_WORD_OPTION, NULL);
-    while (++i < words.count && is_listed(base_name(words.items[i - 1]), "ccache sccache distcc "));
-    line.is_clang = strstr(base_name(words.items[i - 1]), "clang") != NULL;
-
-    for (; i < words.count; i++) {
+    for (uint32_t i = 0; i < words.count; i++) {
         const char *word = words.items[i];
         if (word[0] != '-' || !word[1]) {
             add_word(&line, word,
@@ -125,13 +158,20 @@ cli_compiler_line cli_read_compiler_line(ph_context *context, ph_strings words)
         cli_word_role role = is_listed(word, "-x*")       ? CLI_WORD_LANGUAGE
                              : is_listed(word, for_later) ? CLI_WORD_LATER_OPTION
                                                           : CLI_WORD_OPTION;
+        line.is_mistaken |= !value && is_listed(word, with_values);
         if (role == CLI_WORD_LANGUAGE)
             language = value ? value : word + strlen("-x");
         note_option(&line, word, value);
+        note_option_for_pinhole(&line, word);
         add_word(&line, word, role, NULL);
         if (value)
             add_word(&line, value, role, NULL);
     }
+    line.is_mistaken |= line.output && has_wrong_output(&line);
+    if (line.architecture)
+        PH_PUSH(context, line.implied_options, line.architecture);
+    if (line.wants_assembly && line.has_other_input)
+        line.obstacle = "-S and an input that is not C or C++";
     return line;
 }
 
@@ -178,6 +218,8 @@ ph_strings cli_final_step(const cli_compiler_line *line)
     ph_strings command = {0};
     for (const cli_compiler_word *word = line->words.items;
          word < line->words.items + line->words.count; word++) {
+        if (word->role == CLI_WORD_BAD_SOURCE)
+            continue;
         if (word->assembly)
             PH_PUSH(line->context, command, hide_temporary_name(line, word));
         if (word->language)
