@@ -3,14 +3,21 @@
 import re
 
 from generator import generate
-from harness import Case, program
+from harness import Case, pinhole, program
 from support import main
+
+
+def stores(names: list[str]) -> str:
+    return "".join(f"pushint {n + 1}; store {name}\n" for n, name in enumerate(names))
+
+
+def loads(names: list[str]) -> str:
+    return "".join(f"load {name}; +\n" for name in names)
 
 
 def all_live(names: list[str]) -> str:
     """Leaves the sum of 1, 2, 3... on the stack."""
-    stores = [f"pushint {n + 1}; store {name}" for n, name in enumerate(names)]
-    return "\n".join([*stores, "pushint 0", *(f"load {name}; +" for name in names), ""])
+    return f"{stores(names)}pushint 0\n{loads(names)}"
 
 
 def named(count: int, stem: str = "v") -> list[str]:
@@ -37,6 +44,11 @@ class Slots(Case):
         message = self.on("opt", program(all_live(named(257))), "-O0", status=1).stderr
         self.assertIn(b"in.teal:258:14: error: no slot is free", message)
 
+    def test_values_that_start_as_0_count_as_live(self) -> None:
+        """Without that limit, packing them would take quadratic time."""
+        self.on("compile", program(f"pushint 0\n{loads(named(256))}"))
+        self.on("compile", program(f"pushint 0\n{loads(named(257))}"), status=1)
+
     def test_they_go_around_kept_slots(self) -> None:
         code = all_live(["0", "2", *named(2)]) + "itob; log; pushint 1"
         self.assertEqual(self.packed(code), {0, 1, 2, 3})
@@ -51,6 +63,21 @@ class Slots(Case):
         """Each two of the three sets are live together, but never all three."""
         a, b, c = (named(100, stem) for stem in "abc")
         self.packed(all_live(a + b) + all_live(b + c) + all_live(c + a) + "+; +; itob; log; int 1")
+
+    def test_code_that_runs_out_of_order(self) -> None:
+        """Each set is live with the next. Taken as they are written, a and d leave b no room."""
+        a, b, c, d = (named(128, stem) for stem in "abcd")
+        code = (f"pushint 0\n{stores(a)}b middle\n"
+                f"end: {stores(d)}{loads(c + d)}itob; log; int 1; return\n"
+                f"middle: {stores(b)}{loads(a)}{stores(c)}{loads(b)}b end")
+        self.assertEqual(len(self.packed(code)), 256)
+
+    def test_a_ring_may_need_more_numbers_than_are_live(self) -> None:
+        code = ("top: int 1; store @b; load @a; store @c; load @b; store @a; load @c; pop;"
+                "txn Amount; bnz top; int 1")
+        self.assertEqual(self.packed(code, "--keep-slots=0-252"), {253, 254, 255})
+        finished = self.on("opt", program(code), "-O0", "--keep-slots=0-253", status=1)
+        self.assertIn(b"no slot is free", finished.stderr)
 
     def test_a_slot_starts_at_0(self) -> None:
         code = "int 5; store @a; load @a; load @b; +; itob; log; int 1"
@@ -73,6 +100,19 @@ class Slots(Case):
         for seed in range(25):
             source = generate(seed, names_slots=True)
             self.compare(source, self.optimized(source, "-O0"), "--scenarios=150")
+
+    def test_generated_programs_with_few_numbers(self) -> None:
+        """Each gets the least room that it packs into, and one number fewer is a clear error."""
+        for seed in range(100, 115):
+            source = generate(seed, names_slots=True)
+            self.write("in.teal", source)
+            for room in range(1, 20):
+                finished = pinhole("opt", "-O0", f"--keep-slots=0-{255 - room}", "in.teal",
+                                   folder=self.folder)
+                if finished.returncode == 0:
+                    break
+                self.assertIn(b"no slot is free", finished.stderr)
+            self.compare(source, finished.stdout.decode(), "--scenarios=150")
 
 
 if __name__ == "__main__":

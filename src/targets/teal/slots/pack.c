@@ -1,8 +1,11 @@
 /* Two slots clash if one is stored to while the other is needed. Each in turn takes the first
- * number that none of those it clashes with has taken. */
+ * number that none of those it clashes with has taken. If some find none, it starts again with
+ * those first. */
 #include "targets/teal/slots/pack.h"
 
 #include "targets/teal/slots/flow.h"
+
+enum { MOST_RETRIES = 8 };
 
 typedef struct {
     teal_program *program;
@@ -19,6 +22,8 @@ typedef struct {
     teal_slot_set *needed_after;
     /* By routine: the numbers that it stores to, and those needed after calls to it. */
     teal_slot_set *stored_by, *needed_across;
+    /* The owners that have found no number, in all the tries so far. */
+    ph_words homeless;
 } packer;
 
 #define NO_OWNER UINT32_MAX
@@ -36,6 +41,16 @@ bool teal_uses_named_slots(const teal_program *program)
             return true;
     }
     return false;
+}
+
+teal_slot_set teal_numbered_slots(const teal_program *program)
+{
+    teal_slot_set slots = {0};
+    for (uint32_t i = 0; i < program->code.count; i++) {
+        if (is_access(&program->code.items[i]) && program->code.items[i].slot < TEAL_SLOT_COUNT)
+            teal_slot_set_add(&slots, program->code.items[i].slot);
+    }
+    return slots;
 }
 
 static void include(teal_slot_set *set, const teal_slot_set *more)
@@ -77,6 +92,27 @@ static teal_lists list_accesses(const packer *p)
             teal_add_link(p->program->context, &accesses, p->owners[i], i);
     }
     return accesses;
+}
+
+static _Noreturn void fail_for(const packer *p, uint32_t owner)
+{
+    ph_fail(p->program->context, p->program->code.items[owner].origin,
+            "no slot is free for this value: all %d are kept, or hold values that are live with it",
+            TEAL_SLOT_COUNT);
+}
+
+/* Following a slot takes as long as it is live, so this limit also bounds all the later work. */
+static void limit_live_values(packer *p)
+{
+    teal_lists accesses = list_accesses(p);
+    uint16_t *counts = PH_NEW_ARRAY(p->program->arena, uint16_t, p->program->code.count);
+    for (uint32_t owner = 0; owner < p->program->code.count; owner++) {
+        teal_follow_slot(&p->flow, &accesses, owner);
+        for (uint32_t i = 0; i < p->flow.needed_after.count; i++) {
+            if (++counts[p->flow.needed_after.items[i]] > TEAL_SLOT_COUNT)
+                fail_for(p, owner);
+        }
+    }
 }
 
 /* Uses of one slot between which no value passes need not have one number. */
@@ -140,28 +176,50 @@ static void give_number(packer *p, const teal_lists *accesses, uint32_t owner, t
         p->numbers[access->item] = number;
 }
 
-/* Returns the owner for which no number is left, or NO_OWNER. */
-static uint32_t give_numbers(packer *p)
+/* Returns false if no number is left for it. */
+static bool find_number(packer *p, const teal_lists *accesses, uint32_t owner)
 {
-    ph_arena *arena = p->program->arena;
-    uint32_t count = p->program->code.count;
+    if (p->owners[owner] != owner || p->numbers[owner] != NO_NUMBER)
+        return true;
+    teal_follow_slot(&p->flow, accesses, owner);
+    teal_slot_set taken = find_clashes(p, accesses, owner), avoided = taken;
+    include(&avoided, &p->doubtful);
+    teal_slot number = first_free(p, teal_slot_set_is_full(&avoided) ? &taken : &avoided);
+    if (number != NO_NUMBER)
+        give_number(p, accesses, owner, number);
+    return number != NO_NUMBER;
+}
+
+/* Those that were homeless last go first. It stops once `most_homeless` more have found no number,
+ * and returns whether all have one. */
+static bool give_numbers(packer *p, uint32_t most_homeless)
+{
+    uint32_t count = p->program->code.count, known = p->homeless.count;
     teal_lists accesses = list_accesses(p);
-    p->needed_after = PH_NEW_ARRAY(arena, teal_slot_set, count);
-    p->stored_by = PH_NEW_ARRAY(arena, teal_slot_set, count);
-    p->needed_across = PH_NEW_ARRAY(arena, teal_slot_set, count);
+    memset(p->needed_after, 0, count * sizeof *p->needed_after);
+    memset(p->stored_by, 0, count * sizeof *p->stored_by);
+    memset(p->needed_across, 0, count * sizeof *p->needed_across);
     memset(p->numbers, 0xff, count * sizeof *p->numbers);
-    for (uint32_t owner = 0; owner < count; owner++) {
-        if (p->owners[owner] != owner)
-            continue;
-        teal_follow_slot(&p->flow, &accesses, owner);
-        teal_slot_set taken = find_clashes(p, &accesses, owner), avoided = taken;
-        include(&avoided, &p->doubtful);
-        teal_slot number = first_free(p, teal_slot_set_is_full(&avoided) ? &taken : &avoided);
-        if (number == NO_NUMBER)
-            return owner;
-        give_number(p, &accesses, owner, number);
+    for (uint32_t i = known; i-- > 0;)
+        find_number(p, &accesses, p->homeless.items[i]);
+    for (uint32_t owner = 0; owner < count && p->homeless.count - known < most_homeless; owner++) {
+        if (!find_number(p, &accesses, owner))
+            PH_PUSH(p->program->context, p->homeless, owner);
     }
-    return NO_OWNER;
+    return p->homeless.count == known;
+}
+
+/* Also moves the numbered slots that are not kept, and gives a slot several numbers. */
+static void pack_tightly(packer *p)
+{
+    find_owners(p, !p->indirect);
+    split_webs(p);
+    p->homeless.count = 0;
+    for (unsigned retry = 0; retry <= MOST_RETRIES; retry++) {
+        if (give_numbers(p, TEAL_SLOT_COUNT))
+            return;
+    }
+    fail_for(p, p->homeless.items[0]);
 }
 
 /* With `loads` or `stores`, any small constant may be a slot's address. */
@@ -206,18 +264,13 @@ void teal_pack_slots(teal_program *program)
     packer p = {.program = program, .flow = teal_new_slot_flow(program)};
     p.owners = PH_RAW_ARRAY(program->arena, uint32_t, program->code.count);
     p.numbers = PH_RAW_ARRAY(program->arena, teal_slot, program->code.count);
+    p.needed_after = PH_RAW_ARRAY(program->arena, teal_slot_set, program->code.count);
+    p.stored_by = PH_RAW_ARRAY(program->arena, teal_slot_set, program->code.count);
+    p.needed_across = PH_RAW_ARRAY(program->arena, teal_slot_set, program->code.count);
     find_indirect_access(&p);
     find_owners(&p, false);
-    uint32_t homeless = give_numbers(&p);
-    if (homeless != NO_OWNER) {
-        find_owners(&p, !p.indirect);
-        split_webs(&p);
-        homeless = give_numbers(&p);
-    }
-    if (homeless != NO_OWNER)
-        ph_fail(
-            program->context, program->code.items[homeless].origin,
-            "no slot is free for this value: all %d are kept, or hold values that are live with it",
-            TEAL_SLOT_COUNT);
+    limit_live_values(&p);
+    if (!give_numbers(&p, 1))
+        pack_tightly(&p);
     renumber(&p);
 }

@@ -5,6 +5,8 @@
 #include "targets/teal/program.h"
 
 bool teal_uses_named_slots(const teal_program *program);
+/* Those that `load` and `store` name by number. */
+teal_slot_set teal_numbered_slots(const teal_program *program);
 
 /* Slots whose values are never needed at the same time share a number. Kept slots keep theirs, and
  * so do other numbered slots if there is room. Fails if there is none. */
