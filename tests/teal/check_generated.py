@@ -67,12 +67,11 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         checker = Checker(Path(folder))
         for seed in range(options.seed, options.seed + options.count):
-            source = generate(seed, names_slots=seed % 10 == 9)
+            source = generate(seed, names_slots=seed % 10 >= 8)
             if options.show:
                 print(source, end="")
                 return
-            # Named slots take numbers that the input leaves at 0.
-            for variant in VARIANTS[:2] if "@" in source else VARIANTS[seed % 2 * 2:][:2]:
+            for variant in VARIANTS[seed % 2 * 2:][:2]:
                 runs += 1
                 if fault := checker.fault(source, variant):
                     faults.append(f"seed {seed}, {' '.join(variant)}: {fault}")

@@ -65,6 +65,11 @@ class Compare(Case):
         self.compare(first, second, "--keep-slots=7", status=1)
         self.compare(first + "// pinhole: keep-slots 7", second, status=1)
 
+    def test_all_slots_are_those_that_have_numbers(self) -> None:
+        source = program("int 5; store @a; int 6; store 7; load @a")
+        self.compare(source, source.replace("@a", "0"), "--keep-slots=all")
+        self.compare(source, source.replace("store 7", "store 8"), "--keep-slots=all", status=1)
+
     def test_cost(self) -> None:
         cheap, dear = program("int 1"), program("int 0; !")
         self.assertEqual([side["dearest_cost"] for side in self.compare(cheap, dear)["programs"]],

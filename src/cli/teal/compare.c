@@ -5,6 +5,7 @@
 #include "cli/teal/commands.h"
 #include "cli/teal/scenario.h"
 #include "targets/teal/options.h"
+#include "targets/teal/slots/pack.h"
 
 #include <inttypes.h>
 
@@ -27,6 +28,11 @@ static teal_slot_set slots_to_compare(teal_program *const *programs)
         for (size_t n = 0; programs[i]->states_kept_slots && n < PH_COUNT_OF(slots.bits); n++)
             slots.bits[n] = programs[i]->kept_slots.bits[n] &
                             (programs[!i]->states_kept_slots ? other->bits[n] : UINT64_MAX);
+    }
+    /* Beside named slots, `all` leaves out the numbers that those may be given. */
+    for (unsigned i = 0; i < 2; i++) {
+        if (teal_slot_set_is_full(&slots) && teal_uses_named_slots(programs[i]))
+            slots = teal_numbered_slots(programs[i]);
     }
     return slots;
 }
