@@ -31,6 +31,18 @@ class Evaluator(Case):
                          {"message": "assert: the assertion failed (no funds)", "line": 4, "pc": 7})
         self.assertIn(b"in.teal:4:1: assert", self.on("run", source).stdout)
 
+    def test_an_id_that_is_too_small_is_not_replaced_silently(self) -> None:
+        for number in (255, 256):
+            scenario = self.write("id.json", f'{{"group": [{{"ApplicationID": {number}}}]}}')
+            finished = self.on("run", program("txn ApplicationID; itob; log; int 1"), "--scenario",
+                               scenario)
+            self.assertIn(f"{1001 if number == 255 else number:016x}".encode(), finished.stdout)
+            self.assertEqual(b"runs as 1001" in finished.stderr, number == 255)
+
+    def test_a_program_with_no_instructions(self) -> None:
+        self.assertEqual(self.evaluate(program(""))["error"]["message"],
+                         "the stack must end with one value")
+
     def test_the_end(self) -> None:
         self.approves("int 0; int 2; return")
         self.rejects("int 1; int 1", "one value")

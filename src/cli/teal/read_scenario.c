@@ -441,6 +441,10 @@ static void find_running_call(reader *r)
                                     teal_shape_of_field(TEAL_FIELD_TXN_APPLICATION_ID));
     if (current)
         r->application = read_early(r, "global.CurrentApplicationID", current, id_shape);
+    if (r->application > 0 && r->application < TEAL_LOWEST_ID)
+        ph_warn(r->context, PH_NO_POSITION,
+                "ApplicationID: an id is %d or more, so an application runs as %d instead",
+                TEAL_LOWEST_ID, TEAL_DEFAULT_APPLICATION);
     if (r->application < TEAL_LOWEST_ID)
         r->application = TEAL_DEFAULT_APPLICATION;
 

@@ -49,8 +49,8 @@ static const char *describe_stop(ph_context *context, const teal_instruction *in
 
 static void require_template_values(const teal_program *program, const teal_scenario *scenario)
 {
-    const teal_code *code = &program->code;
-    for (const teal_instruction *at = code->items; at < code->items + code->count; at++) {
+    for (uint32_t n = 0; n < program->code.count; n++) {
+        const teal_instruction *at = &program->code.items[n];
         teal_constants constants = teal_constants_of(at);
         for (uint32_t i = 0; i < constants.count; i++) {
             if (!constants.items[i]->template_name)

@@ -9,23 +9,29 @@ static uint32_t size_of(const teal_program *program, teal_code code)
     return teal_measure(&variant);
 }
 
+static bool is_pooled_template(const teal_instruction *instruction, teal_type type)
+{
+    return instruction->op == teal_constant_ops_of[type].pseudo &&
+           instruction->constant->template_name;
+}
+
 /* Elsewhere a template already counts as its default. */
 static uint32_t size_with_defaults(teal_program *program, teal_code code, teal_type type)
 {
     const teal_constant *blank =
         type == TEAL_UINT ? teal_uint(program, 0) : teal_bytes(program, NULL, 0);
     code.items = PH_COPY_ARRAY(program->arena, teal_instruction, code.items, code.count);
-    for (teal_instruction *at = code.items; at < code.items + code.count; at++) {
-        if (at->op == teal_constant_ops_of[type].pseudo && at->constant->template_name)
-            at->constant = blank;
+    for (uint32_t i = 0; i < code.count; i++) {
+        if (is_pooled_template(&code.items[i], type))
+            code.items[i].constant = blank;
     }
     return size_of(program, code);
 }
 
 static bool has_pooled_template(const teal_code *code, teal_type type)
 {
-    for (const teal_instruction *at = code->items; at < code->items + code->count; at++) {
-        if (at->op == teal_constant_ops_of[type].pseudo && at->constant->template_name)
+    for (uint32_t i = 0; i < code->count; i++) {
+        if (is_pooled_template(&code->items[i], type))
             return true;
     }
     return false;

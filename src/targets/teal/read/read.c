@@ -86,6 +86,8 @@ static void read_statement(teal_reader *reader, teal_operands tokens)
 static void read_statements(teal_reader *reader)
 {
     teal_expand_macros(reader);
+    if (reader->expanded.count == 0)
+        return;
     const teal_token *start = reader->expanded.items, *end = start + reader->expanded.count;
     for (const teal_token *token = start; token < end; token++) {
         if (teal_token_is(token, ";")) {
@@ -111,8 +113,7 @@ static void read_line(teal_reader *reader, ph_bytes line, ph_position position)
         teal_read_directive(reader);
         return;
     }
-    if (reader->written.count)
-        read_statements(reader);
+    read_statements(reader);
     if (program->code.count > first)
         attach_comments(reader, first, comment);
     else if (comment.data)

@@ -54,10 +54,12 @@ static const teal_step *steps_of(const site *s)
 static bool is_always_the_same(const sites *calls, uint32_t depth)
 {
     const site *first = calls->items;
-    for (site *s = calls->items; s < calls->items + calls->count; s++)
+    for (uint32_t i = 0; i < calls->count; i++) {
+        site *s = &calls->items[i];
         if (!find_argument(s, depth) || s->end - s->start != first->end - first->start ||
             !teal_same_steps(steps_of(s), steps_of(first), s->end - s->start))
             return false;
+    }
     /* What a call among them does would have to be surveyed again. */
     for (uint32_t i = 0; i < first->end - first->start; i++)
         if (steps_of(first)[i].op == TEAL_CALLSUB)
