@@ -45,14 +45,23 @@ ph_source *ph_read_source(ph_context *context, const char *path, ph_position rea
     return source;
 }
 
+static bool ends_line(char character)
+{
+    return character == '\n' || character == '\r';
+}
+
+/* A line ends at LF, CR, or one of each in either order. */
 static void find_lines(ph_context *context, ph_source *source)
 {
     const char *text = source->bytes.data;
     ph_words starts = {0};
     PH_PUSH(context, starts, (uint32_t)ph_byte_order_mark(source->bytes));
-    for (uint32_t at = 0; at < source->bytes.size; at++)
-        if (text[at] == '\n' || (text[at] == '\r' && text[at + 1] != '\n'))
-            PH_PUSH(context, starts, at + 1);
+    for (uint32_t at = 0; at < source->bytes.size; at++) {
+        if (!ends_line(text[at]))
+            continue;
+        at += ends_line(text[at + 1]) && text[at + 1] != text[at];
+        PH_PUSH(context, starts, at + 1);
+    }
     source->line_starts = starts;
 }
 

@@ -208,9 +208,13 @@ def run_whitespace(machine: Machine, source: bytes) -> None:
             at = labels.get(argument, len(code) - 1)
 
 
+def line_starts(source: bytes) -> list[int]:
+    return [0] + [match.end() for match in re.finditer(rb"\r\n|\n\r|\n|\r", source)]
+
+
 def eta_line_starts(source: bytes) -> list[int]:
     """It ends with the line after the last."""
-    starts = [0] + [match.end() for match in re.finditer(rb"\r\n|\n\r|\n|\r", source)]
+    starts = line_starts(source)
     return starts if starts[-1] == len(source) else starts + [len(source)]
 
 
@@ -263,5 +267,5 @@ def run(language: str, source: bytes, stdin: bytes = b"",
 
 
 def line_and_column(source: bytes, offset: int) -> tuple[int, int]:
-    starts = [0] + [end.end() for end in re.finditer(rb"\r\n|\n|\r", source) if end.end() <= offset]
+    starts = [start for start in line_starts(source) if start <= offset]
     return len(starts), offset - starts[-1] + 1

@@ -32,7 +32,7 @@ class Reading(harness.Case):
         for end in (b"\n", b"\r", b"\r\n", b"\n\r"):
             result = self.run_program(self.write("p.eta", source.replace(b"\n", end)))
             self.assertEqual(result.output, b"C")
-            self.assertIn(":21: error: dividE: division by zero", result.message)
+            self.assertEqual(result.message, "p.eta:4:21: error: dividE: division by zero\n")
 
     def test_a_jump_into_a_literal(self) -> None:
         path = self.eta("I 48 S @inside T; Nt; inside: Ntaoe O")
