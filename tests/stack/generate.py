@@ -169,7 +169,7 @@ class Whitespace(Generator):
         source = assemble.whitespace(f"{start}{self.closed_body(25)};{finish}{routines}")
         if self.chance(0.1):
             source = source[:self.random.randrange(len(source))]
-        if self.chance(0.2):
+        if self.chance(0.2) and b"\n" in source:
             comments = (b"", b"", b"", b"x", b"\r", "é".encode())
             source = b"".join(self.random.choice(comments) + bytes([byte]) for byte in source)
         return source

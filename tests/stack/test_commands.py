@@ -17,6 +17,10 @@ class Reading(harness.Case):
                     self.assertEqual(self.run_program(self.write(name, start + text)).output,
                                      b"%d" % -3**90)
 
+    def test_whitespace_that_has_lost_its_line_feeds(self) -> None:
+        path = self.write("p.ws", assemble.whitespace("push 1; outi; end").replace(b"\n", b"\r"))
+        self.assertIn("end with CR alone", self.messages("run", path, status=1))
+
     def test_long_labels_differ_in_any_digit(self) -> None:
         for length in (29, 30, 31, 62, 63, 64, 65, 128, 200):
             names = ("S" * length, "T" + "S" * (length - 1), "S" * (length - 1) + "T",

@@ -22,6 +22,9 @@ sm_program *sm_read(ph_context *context, sm_language language, sm_options option
     /* Half of a wide character would be read as an instruction, and a CR LF as two line ends. */
     if (is_largely_nul(source))
         ph_refuse_wide_text(context, source, 0);
+    /* CR is a comment, and nothing can be pushed without LF. */
+    if (language == SM_WHITESPACE)
+        ph_require_line_feeds(context, source, 0);
     sm_program *program = ph_resize(context, NULL, 1, sizeof *program);
     *program = (sm_program){
         .context = context, .language = language, .options = options, .source = source};

@@ -4,8 +4,8 @@
 
 #include "targets/stack/program.h"
 
-/* Bad source becomes SM_FAIL, so this fails only on a size limit or UTF-16. The program belongs to
- * the context, and keeps `source`. */
+/* Bad source becomes SM_FAIL, so this fails only on a size limit, or a file that was saved in the
+ * wrong form. The program belongs to the context, and keeps `source`. */
 sm_program *sm_read(ph_context *context, sm_language language, sm_options options, ph_bytes source);
 
 #endif
