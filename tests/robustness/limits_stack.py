@@ -48,6 +48,14 @@ def long_expression(length: int) -> Run:
     return Run("compile in.eta -o out.ll", {"in.eta": "I" + " NeH S Nte S" * length + " O"})
 
 
+def text_joined_backwards(length: int) -> Run:
+    """Once the dead code between them has gone, each drop lets one more character join the rest."""
+    write = "SSSTLTLSS"
+    pieces = "".join(f"{write}LSL{number(n)}{write}LSS{number(n)}SSSTL" for n in range(length))
+    return Run("opt --emit=il in.ws -o /dev/null",
+               {"in.ws": whitespace(f"{pieces}{'SLL' * length}LLL")})
+
+
 ROWS: dict[str, Rows] = {
     "Whitespace, ETA": {
         "A file": Limit(lambda size: Run("opt -O0 in.ws -o /dev/null", {"in.ws": size}),
@@ -57,6 +65,6 @@ ROWS: dict[str, Rows] = {
         "Memory of a run": Limit(deep_stack, "--max-memory", within=16 << 20, beyond=32 << 20),
         "Numbers, labels, lines and calls": NoLimit(100000, [
             long_number, long_eta_number, chain_of_jumps, nested_calls, computed_jumps,
-            long_expression]),
+            long_expression, text_joined_backwards]),
     },
 }

@@ -2,8 +2,12 @@
 #include "targets/stack/encoding.h"
 #include "targets/stack/optimize/local/peephole.h"
 
-/* Longer numbers stay numbers, so that copies of one cannot fill the memory. */
-enum { MOST_LIMBS_AS_TEXT = 4 };
+enum {
+    /* Longer numbers stay numbers, so that copies of one cannot fill the memory. */
+    MOST_LIMBS_AS_TEXT = 4,
+    /* Runs are copied to join them until the text is this much more than a few times the source. */
+    SPARE_TEXT_BYTES = 1 << 20,
+};
 
 static bool append_character(sm_program *program, sm_constant constant)
 {
@@ -52,7 +56,8 @@ static void append_copy(sm_program *program, const sm_instruction *text)
     program->text.count += text->count;
 }
 
-/* A run grows at the end of the program's text, so each byte is copied once in a walk. */
+/* A run that grows at its end is copied once, to the end of the program's text. One that grows at
+ * its start is copied each time. */
 static bool merge_texts(sm_peephole *peephole)
 {
     sm_program *program = peephole->program;
@@ -61,6 +66,8 @@ static bool merge_texts(sm_peephole *peephole)
     if (merged.op != SM_WRITE_TEXT || !peephole->optimizer->is_on[SM_PASS_MERGE_OUTPUT])
         return false;
     if (merged.first + merged.count != second->first) {
+        if (program->text.count > 4 * program->source.size + SPARE_TEXT_BYTES)
+            return false;
         if (merged.first + merged.count != program->text.count) {
             append_copy(program, &merged);
             merged.first = program->text.count - merged.count;
