@@ -86,11 +86,10 @@ static void divide(sm_machine *machine, const sm_instruction *instruction, sm_va
 
 static uint32_t place_of_line(sm_machine *machine, sm_value line)
 {
-    const sm_program *program = machine->program;
-    sm_label label = sm_is_small(line) ? sm_line_label(program, sm_small_number(line)) : SM_NOWHERE;
-    if (label == SM_NOWHERE || program->places.items[label] == SM_NOWHERE)
+    uint32_t place = sm_place_of_line(machine->program, line);
+    if (place == SM_NOWHERE)
         sm_raise(machine, SM_FAULT_NO_LINE);
-    return program->places.items[label];
+    return place;
 }
 
 static uint32_t return_place(sm_machine *machine)
@@ -104,7 +103,6 @@ static ALWAYS_INLINE uint32_t step(sm_machine *machine, uint32_t index)
 {
     const sm_program *program = machine->program;
     const sm_instruction *instruction = &program->code.items[index];
-    const uint32_t *places = program->places.items;
     uint32_t next = index + 1;
     machine->position = instruction->position;
     if (sm_is_step(instruction))
@@ -141,17 +139,18 @@ static ALWAYS_INLINE uint32_t step(sm_machine *machine, uint32_t index)
     case SM_READ: push(machine, sm_read_character(machine)); break;
     case SM_READ_CHAR: sm_store(machine, a, sm_read_character(machine)); break;
     case SM_READ_NUMBER: sm_store(machine, a, sm_read_number(machine, a)); break;
-    case SM_JUMP: return places[instruction->label];
+    case SM_JUMP: return sm_target_of(program, instruction);
     case SM_BRANCH:
-        return sm_order_meets(sm_compare(a, b), instruction->condition) ? places[instruction->label]
-                                                                        : next;
+        return sm_order_meets(sm_compare(a, b), instruction->condition)
+                   ? sm_target_of(program, instruction)
+                   : next;
     case SM_TRANSFER: return a ? place_of_line(machine, b) : next;
     case SM_REVERSED: return b ? place_of_line(machine, a) : next;
     case SM_JUMP_LINE: return place_of_line(machine, a);
-    case SM_SOFT_CALL: push(machine, a); return places[instruction->label];
+    case SM_SOFT_CALL: push(machine, a); return sm_target_of(program, instruction);
     case SM_CALL:
         sm_push(machine, &machine->calls, sm_small(next));
-        return places[instruction->label];
+        return sm_target_of(program, instruction);
     case SM_RETURN: return return_place(machine);
     case SM_FAIL: sm_raise(machine, instruction->fault);
     case SM_END:

@@ -69,6 +69,18 @@ typedef enum {
 /* Each is next to its opposite. */
 typedef enum { SM_EQ, SM_NE, SM_LT, SM_GE, SM_GT, SM_LE } sm_condition;
 
+static inline sm_condition sm_opposite(sm_condition condition)
+{
+    return condition ^ 1;
+}
+
+/* Whether `a condition b`, given the sign of a - b. */
+static inline bool sm_order_meets(int order, sm_condition condition)
+{
+    bool holds = condition <= SM_NE ? order == 0 : condition <= SM_GE ? order < 0 : order > 0;
+    return holds != (condition & 1);
+}
+
 typedef enum {
     SM_FAULT_NONE,
     SM_FAULT_UNDERFLOW,
@@ -163,6 +175,19 @@ static inline bool sm_has_target(const sm_instruction *instruction)
 {
     sm_op op = instruction->op;
     return op == SM_JUMP || op == SM_BRANCH || op == SM_SOFT_CALL || op == SM_CALL;
+}
+
+/* The index that an instruction with a target goes to. */
+static inline uint32_t sm_target_of(const sm_program *program, const sm_instruction *jump)
+{
+    return program->places.items[jump->label];
+}
+
+/* Whether it pops an item and compares it with 0, as the languages' own branches do. */
+static inline bool sm_tests_popped_item(const sm_instruction *instruction)
+{
+    return instruction->op == SM_BRANCH && instruction->mode[0] == SM_POPPED &&
+           instruction->mode[1] == SM_IMMEDIATE && instruction->operand[1] == 0;
 }
 
 static inline bool sm_is_computed_jump(const sm_instruction *instruction)

@@ -63,7 +63,7 @@ static const sm_instruction *end_of_only_way(const sm_program *program)
     const sm_instruction *instruction = program->code.items;
     for (uint32_t left = program->code.count; left > 0; left--) {
         if (instruction->op == SM_JUMP || instruction->op == SM_CALL)
-            instruction = &program->code.items[program->places.items[instruction->label]];
+            instruction = &program->code.items[sm_target_of(program, instruction)];
         else if (!sm_is_control(instruction))
             instruction++;
         else

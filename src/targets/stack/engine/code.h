@@ -23,7 +23,6 @@ enum {
     SM_REGISTER_COUNT = 11,
     /* Holds a value from one move to a later one, with nothing but moves between them. */
     SM_SWAP_PLACE = SM_REGISTER_COUNT,
-
     SM_NO_PLACE,   /* an operand or result that is not there */
     SM_FIRST_HOME, /* for parameters that are not in registers */
     SM_FIXED_PLACES = SM_FIRST_HOME + SM_MOST_PARAMETERS,
@@ -151,11 +150,6 @@ sm_value sm_serve(const sm_compiled *compiled, sm_value a, sm_value b, const sm_
 static inline int64_t sm_index_of(const sm_machine *machine, const sm_value *item)
 {
     return item - machine->heap.cells;
-}
-
-static inline sm_condition sm_opposite(sm_condition condition)
-{
-    return condition ^ 1;
 }
 
 /* For the operands the other way round. */

@@ -15,9 +15,9 @@ enum {
     COST_OF_ENTERING = 12,
     /* What any compilation costs, as a size. */
     LEAST_SIZE = 64,
-
-    INLINE_LIMIT = 160,
 };
+
+enum { INLINE_LIMIT = 160 };
 
 typedef struct {
     sm_run_options options;
@@ -152,6 +152,7 @@ sm_outcome sm_run(const sm_program *program, const ph_selection *selection,
                   const sm_run_options *options, const sm_environment *environment)
 {
     engine e = {.options = *options};
+    /* The profile is released even if the machine cannot be set up. */
     e.profile.arena = ph_arena_create(program->context);
     e.survey = (sm_survey){.profile = &e.profile,
                            .selection = selection,

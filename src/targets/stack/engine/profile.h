@@ -60,18 +60,6 @@ bool sm_cell_varies(const sm_profile *profile, int64_t address);
 /* An instruction without notes has an empty site. */
 const sm_site *sm_site_at(const sm_profile *profile, uint32_t index);
 
-/* The index that a jump to a label or to a computed line goes to. The second may be SM_NOWHERE. */
-static inline uint32_t sm_target_of(const sm_program *program, const sm_instruction *jump)
-{
-    return program->places.items[jump->label];
-}
-
-static inline uint32_t sm_place_of_line(const sm_program *program, sm_value line)
-{
-    sm_label label = sm_is_small(line) ? sm_line_label(program, sm_small_number(line)) : SM_NOWHERE;
-    return label == SM_NOWHERE ? SM_NOWHERE : program->places.items[label];
-}
-
 /* Whether operand a is the address of a cell. */
 static inline bool sm_takes_address(sm_op op)
 {

@@ -103,10 +103,11 @@ struct sm_tree {
     /* The stack's depth, give or take a constant, on the first path that came here. */
     int32_t height;
 
+    /* Its one instruction is left to the plain interpreter, so it takes no items. */
     bool needs_stack_in_memory;
 
     sm_range *ranges; /* of the parameters; null if it cannot be reached */
-    bool has_news;
+    bool has_news;    /* its ranges have grown since it was last walked */
     float *demands;   /* how much each parameter will be used before long */
     sm_place *places; /* of the parameters; null until they are chosen */
     uint32_t spill_count;

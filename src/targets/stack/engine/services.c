@@ -31,7 +31,6 @@ static sm_value step(sm_machine *machine, uint32_t index, sm_value top)
 sm_value sm_serve(const sm_compiled *compiled, sm_value a, sm_value b, const sm_action *action)
 {
     sm_machine *machine = compiled->machine;
-
     machine->position = action->position;
     switch ((sm_service)action->service) {
     case SM_SERVE_COMPUTE: return compute(machine, action->operation, a, b);

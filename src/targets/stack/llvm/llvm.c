@@ -175,8 +175,7 @@ static void emit_control(sm_emitter *emitter, uint32_t at, sm_operand a, sm_oper
 {
     const sm_instruction *instruction = &emitter->program->code.items[at];
     const char *site = emitter->site.text;
-    uint32_t target =
-        sm_has_target(instruction) ? emitter->program->places.items[instruction->label] : 0;
+    uint32_t target = sm_has_target(instruction) ? sm_target_of(emitter->program, instruction) : 0;
     switch (instruction->op) {
     case SM_TRANSFER: emit_computed_jump(emitter, at, a, b); return;
     case SM_REVERSED: emit_computed_jump(emitter, at, b, a); return;

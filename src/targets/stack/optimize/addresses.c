@@ -248,7 +248,7 @@ static void run_control(analysis *work, uint32_t at, hand *held, node *top)
     if (may_jump && sm_is_computed_jump(jump))
         jump_to_line(work, at, address, top);
     else if (may_jump)
-        go_to(work, work->program->places.items[jump->label], top);
+        go_to(work, sm_target_of(work->program, jump), top);
 }
 
 static void run_arithmetic(analysis *work, sm_op op, hand *held)

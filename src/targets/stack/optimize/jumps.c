@@ -1,6 +1,5 @@
 /* Shortens the ways that static jumps take. */
 #include "targets/stack/optimize/optimizer.h"
-#include "targets/stack/runtime/arithmetic.h"
 
 /* A cycle of jumps never ends, and a longer chain is left to the next round. */
 enum { MOST_HOPS = 32 };
@@ -92,7 +91,7 @@ static void invert_branch(jumps *work, uint32_t at)
         at + 2 == work->optimizer->program->code.count || !is_next(work, at + 1, branch->label))
         return;
     sm_instruction inverted = *branch;
-    inverted.condition ^= 1;
+    inverted.condition = (uint8_t)sm_opposite(branch->condition);
     inverted.label = branch[1].label;
     if (sm_judge(work->optimizer, &inverted, 1, branch, 2) == SM_WORSE ||
         !sm_permit(work->optimizer, SM_PASS_INVERT_BRANCHES, branch->position))

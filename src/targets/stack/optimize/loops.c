@@ -5,7 +5,6 @@
  * moves toward the exit by a constant, then the trips that remain can be made at once. The loop
  * becomes one ordinary trip, which fails wherever the loop would, and then that shortcut. */
 #include "targets/stack/optimize/optimizer.h"
-#include "targets/stack/runtime/arithmetic.h"
 
 enum { ITEMS = 12, LITERALS = 3, CONSTANT_TERM = ITEMS + LITERALS, LONGEST_TRIP = 96 };
 
@@ -124,7 +123,7 @@ static bool walk_round(const sm_program *program, uint32_t header, trip *walk)
                 return false;
         }
         bool jumps = instruction->op == SM_JUMP || (is_test && walk->goes_on_if_taken);
-        at = jumps ? program->places.items[instruction->label] : at + 1;
+        at = jumps ? sm_target_of(program, instruction) : at + 1;
     }
     return walk->test_at != SM_NOWHERE && walk->height == ITEMS;
 }
@@ -259,7 +258,7 @@ static void rewrite_loop(sm_optimizer *optimizer, uint32_t header, const trip *w
     const sm_instruction *code = optimizer->program->code.items;
     sm_instruction exit = code[walk->test_at];
     if (walk->goes_on_if_taken) {
-        exit.condition ^= 1;
+        exit.condition = (uint8_t)sm_opposite(exit.condition);
         exit.label = sm_insert_label(optimizer, walk->test_at + 1);
     }
     builder new_code = {optimizer, header + 1, .position = exit.position,
@@ -275,7 +274,8 @@ static bool try_loop(sm_optimizer *optimizer, uint32_t header, trip *walk)
     if (!walk_round(optimizer->program, header, walk) || !find_increments(walk, &loop))
         return false;
     const sm_instruction *test = &optimizer->program->code.items[walk->test_at];
-    if (!find_distance(walk, test->condition ^ !walk->goes_on_if_taken, &loop) ||
+    sm_condition going_on = walk->goes_on_if_taken ? test->condition : sm_opposite(test->condition);
+    if (!find_distance(walk, going_on, &loop) ||
         !sm_permit(optimizer, SM_PASS_MULTIPLY_LOOPS, test->position))
         return false;
     rewrite_loop(optimizer, header, walk, &loop);
@@ -292,10 +292,10 @@ void sm_multiply_loops(sm_optimizer *optimizer)
     for (uint32_t at = 0; at < program->code.count; at++) {
         const sm_instruction *jump = &program->code.items[at];
         if ((jump->op != SM_JUMP && jump->op != SM_BRANCH) || was_tried[jump->label] ||
-            program->places.items[jump->label] > at)
+            sm_target_of(program, jump) > at)
             continue;
         was_tried[jump->label] = true;
-        uint32_t header = program->places.items[jump->label];
+        uint32_t header = sm_target_of(program, jump);
         walk->goes_on_if_taken = false;
         if (!try_loop(optimizer, header, walk)) {
             walk->goes_on_if_taken = true;

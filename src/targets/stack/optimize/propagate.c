@@ -1,5 +1,4 @@
-/* Follows constants through the top of the stack and a few heap cells, from one mark to the next.
- */
+/* Follows constants through the top of the stack and a few heap cells, from mark to mark. */
 #include "targets/stack/optimize/optimizer.h"
 
 enum { TRACKED_ITEMS = 32, TRACKED_CELLS = 32 };

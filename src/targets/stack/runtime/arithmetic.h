@@ -71,11 +71,4 @@ static inline int sm_compare(sm_value a, sm_value b)
     return sm_is_small(a | b) ? (a > b) - (a < b) : sm_compare_slowly(a, b);
 }
 
-/* Whether `a condition b`, given sm_compare(a, b). */
-static inline bool sm_order_meets(int order, sm_condition condition)
-{
-    bool holds = condition <= SM_NE ? order == 0 : condition <= SM_GE ? order < 0 : order > 0;
-    return holds != (condition & 1);
-}
-
 #endif

@@ -9,7 +9,6 @@
 
 enum {
     END_OF_INPUT = -1,
-
     /* Of a small number, with its sign. */
     MOST_DIGITS = 20,
     /* However a number is written, this many digits fit a limb, and fewer are small. */

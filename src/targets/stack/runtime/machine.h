@@ -118,4 +118,11 @@ static inline sm_value sm_constant_value(const sm_machine *machine, sm_constant 
     return sm_is_inline(constant) ? constant : machine->bigs.constants[constant / 2];
 }
 
+/* The index that a computed jump goes to, or SM_NOWHERE. */
+static inline uint32_t sm_place_of_line(const sm_program *program, sm_value line)
+{
+    sm_label label = sm_is_small(line) ? sm_line_label(program, sm_small_number(line)) : SM_NOWHERE;
+    return label == SM_NOWHERE ? SM_NOWHERE : program->places.items[label];
+}
+
 #endif

@@ -23,10 +23,7 @@ static const char *recipe_for(const sm_program *program, const sm_instruction *i
     if (instruction->op == SM_PUSH && instruction->mode[0] == SM_COPIED)
         return instruction->operand[0] ? "Ne#SH" : "#H";
     if (instruction->op == SM_BRANCH)
-        return instruction->condition == SM_NE && instruction->mode[0] == SM_POPPED &&
-                       instruction->mode[1] == SM_IMMEDIATE && !instruction->operand[1]
-                   ? "#T"
-                   : NULL;
+        return sm_tests_popped_item(instruction) && instruction->condition == SM_NE ? "#T" : NULL;
     return instruction->mode[0] > SM_POPPED || instruction->mode[1] > SM_POPPED
                ? NULL
                : recipes[instruction->op];
@@ -170,7 +167,7 @@ static mpz_srcptr written_number(const eta_writer *writer, uint32_t at, sm_view 
     unsigned uses = writer->addresses.obstacle ? 0 : writer->addresses.uses[at];
     sm_constant constant = instruction->operand[0];
     if (sm_has_target(instruction)) {
-        uint32_t place = program->places.items[instruction->label];
+        uint32_t place = sm_target_of(program, instruction);
         view->limb = place >= writer->tail ? 0 : writer->lines[place];
     } else if (uses == SM_USED_AS_CONDITION && constant > 0 && sm_is_inline(constant)) {
         view->limb = writer->lines[at] + 1;

@@ -40,12 +40,6 @@ static const char *const op_names[SM_OP_COUNT] = {
     [SM_FAIL] = "fail",
 };
 
-static bool tests_popped_against_zero(const sm_instruction *instruction)
-{
-    return instruction->op == SM_BRANCH && instruction->mode[0] == SM_POPPED &&
-           instruction->mode[1] == SM_IMMEDIATE && instruction->operand[1] == 0;
-}
-
 /* These say where their operand comes from without a suffix. */
 static const char *whole_name(const sm_instruction *instruction)
 {
@@ -56,7 +50,7 @@ static const char *whole_name(const sm_instruction *instruction)
         return pushes[instruction->mode[0]];
     if (instruction->op == SM_SOFT_CALL)
         return op_names[SM_SOFT_CALL];
-    return tests_popped_against_zero(instruction) ? zero_tests[instruction->condition] : NULL;
+    return sm_tests_popped_item(instruction) ? zero_tests[instruction->condition] : NULL;
 }
 
 static const char *suffix_of(const sm_instruction *instruction, unsigned n)
@@ -160,7 +154,7 @@ void sm_list_instruction(const sm_program *program, ph_text *text,
     if (instruction->op == SM_MARK || sm_has_target(instruction))
         ph_append(context, text, " %s%u", instruction->label < program->line_labels ? "" : "L",
                   instruction->label);
-    if (!tests_popped_against_zero(instruction)) {
+    if (!sm_tests_popped_item(instruction)) {
         list_operand(program, text, instruction, 1);
         list_operand(program, text, instruction, 0);
     }

@@ -26,8 +26,7 @@ ph_outline sm_outline(const sm_program *program)
         const sm_instruction *instruction = &program->code.items[at];
         ph_words *successors = &function.blocks.items[block_of.items[at]].successors;
         if (sm_has_target(instruction))
-            PH_PUSH(context, *successors,
-                    block_of.items[program->places.items[instruction->label]]);
+            PH_PUSH(context, *successors, block_of.items[sm_target_of(program, instruction)]);
         if (sm_falls_through(instruction) && starts_block(program, at + 1))
             PH_PUSH(context, *successors, block_of.items[at] + 1);
     }

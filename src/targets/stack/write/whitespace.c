@@ -23,9 +23,7 @@ static spelling spell_copy(uint32_t depth)
 
 static spelling spell_branch(const sm_instruction *branch)
 {
-    bool tests_top =
-        branch->mode[0] == SM_POPPED && branch->mode[1] == SM_IMMEDIATE && !branch->operand[1];
-    if (!tests_top || (branch->condition != SM_EQ && branch->condition != SM_LT))
+    if (!sm_tests_popped_item(branch) || (branch->condition != SM_EQ && branch->condition != SM_LT))
         return (spelling){0};
     return (spelling){.command = branch->condition == SM_EQ ? WS_JZ : WS_JN};
 }

@@ -52,8 +52,8 @@ static void go_on(sm_lifter *lifter, sm_path *path, const side *taken)
     sm_lift_path(lifter, path);
 }
 
-/* Only instructions are counted, so a side that others lead to as well gets what the other leaves.
- */
+/* The profile counts instructions, not edges. So a side that other code leads to as well is given
+ * the runs of the branch that the other side does not account for. */
 static side side_at(const sm_lifter *lifter, const sm_path *path, uint32_t next, uint32_t other)
 {
     const uint32_t *counts = lifter->survey->profile->counts;

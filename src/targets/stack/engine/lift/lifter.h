@@ -24,8 +24,7 @@ typedef struct {
     uint32_t index, steps;
     const sm_inlined_call *calls;
     sm_term *variables[SM_MOST_VARIABLES];
-    /* The first SM_WINDOW start as the top of the stack. All but the top `reach` of those are null.
-     */
+    /* The first SM_WINDOW start as the top of the stack: null, except for the top `reach`. */
     sm_term *items[SM_PATH_ITEMS];
     uint32_t item_count, reach, items_read;
     /* How deep the stack is known to have been, and a check that can be raised to show more. */
@@ -52,7 +51,6 @@ typedef struct {
     uint32_t tree_size;
 
     /* Arithmetic is also built in the core IR, for the rules. */
-
     ph_folder folder;
     const ph_type *integer;
     PH_VECTOR(sm_term *) term_of_value;

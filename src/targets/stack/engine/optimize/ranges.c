@@ -83,7 +83,6 @@ static void visit_compute(const analysis *state, sm_term *term)
 static sm_range service_range(const sm_region *region, const sm_term *term)
 {
     switch (term->action.service) {
-
     case SM_SERVE_LOAD: return region->assumptions.heap_values;
     case SM_SERVE_READ_CHARACTER: {
         const sm_options *options = &region->machine->program->options;

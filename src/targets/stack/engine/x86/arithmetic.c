@@ -2,7 +2,7 @@
  * as it found it, or be able to undo what it did. */
 #include "targets/stack/engine/x86/translator.h"
 
-static void check_overflow(x86_translator *translator, const sm_order *order, unsigned kind)
+static void check_overflow(x86_translator *translator, const sm_order *order, x86_detour_kind kind)
 {
     if (order->exit)
         x86_add_detour(translator, X86_OVERFLOW, kind, order);

@@ -34,9 +34,9 @@ typedef struct {
 /* The numbers in these enumerations are those that the encodings use. */
 typedef enum {
     X86_OVERFLOW = 0,
-    X86_ABOVE = 7,
     X86_EQUAL = 4,
     X86_NOT_EQUAL = 5,
+    X86_ABOVE = 7,
     X86_NO_SIGN = 9,
     X86_LESS = 12,
     X86_GREATER_OR_EQUAL = 13,

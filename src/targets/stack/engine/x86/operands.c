@@ -64,7 +64,7 @@ void x86_copy(x86_translator *translator, x86_register target, x86_register sour
         x86_load(&translator->code, target, x86_direct(source));
 }
 
-uint32_t x86_add_detour(x86_translator *translator, x86_condition condition, unsigned kind,
+uint32_t x86_add_detour(x86_translator *translator, x86_condition condition, x86_detour_kind kind,
                         const sm_order *order)
 {
     x86_detour detour = {.kind = kind,

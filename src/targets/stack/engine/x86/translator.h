@@ -9,9 +9,17 @@
 #define X86_FRAME X86_R14
 #define X86_CELLS X86_R15
 
+typedef enum {
+    X86_EXIT,
+    X86_UNDO_AND_EXIT,
+    X86_LONG_DIVISION,
+    X86_SERVICE,
+    X86_TO_ORDER, /* has no code: it is a jump to an order that comes later */
+} x86_detour_kind;
+
 /* Code that seldom runs is written after all the rest. */
 typedef struct {
-    enum { X86_EXIT, X86_UNDO_AND_EXIT, X86_LONG_DIVISION, X86_SERVICE, X86_TO_ORDER } kind;
+    x86_detour_kind kind;
     uint32_t order;
     /* The jump to it, and where it goes back to. */
     uint32_t jump, resume;
@@ -50,7 +58,7 @@ void x86_combine_place(x86_translator *translator, x86_binary operation, x86_reg
                        sm_place source);
 void x86_copy(x86_translator *translator, x86_register target, x86_register source);
 /* Returns the detour's number. */
-uint32_t x86_add_detour(x86_translator *translator, x86_condition condition, unsigned kind,
+uint32_t x86_add_detour(x86_translator *translator, x86_condition condition, x86_detour_kind kind,
                         const sm_order *order);
 
 /* arithmetic.c */

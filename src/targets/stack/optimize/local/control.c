@@ -1,6 +1,5 @@
 /* Jumps and tests that constants decide. */
 #include "targets/stack/optimize/local/peephole.h"
-#include "targets/stack/runtime/arithmetic.h"
 
 static bool fold_branch(sm_peephole *peephole)
 {
@@ -27,8 +26,7 @@ static bool fold_address(sm_peephole *peephole)
     return sm_replace(peephole, SM_PASS_CONSTANT_TRANSFER, SM_REWRITE(2, fixed));
 }
 
-/* A constant condition, and an address that is fetched from under it: ETA's return, and its drop.
- */
+/* A constant condition, and an address that is fetched from under it: ETA's return and drop. */
 static bool fold_condition(sm_peephole *peephole)
 {
     const sm_instruction *condition = sm_back(peephole, 2);

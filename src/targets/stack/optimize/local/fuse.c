@@ -112,7 +112,7 @@ static bool fuse_comparison(sm_peephole *peephole)
 {
     const sm_instruction *branch = sm_back(peephole, 0);
     sm_instruction fused = *sm_back(peephole, 1);
-    if (branch->mode[0] != SM_POPPED || branch->mode[1] != SM_IMMEDIATE || branch->operand[1] != 0)
+    if (!sm_tests_popped_item(branch))
         return false;
     if (fused.op == SM_ADD && has_small_immediate(&fused))
         fused.operand[1] = -fused.operand[1];
