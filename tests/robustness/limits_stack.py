@@ -22,6 +22,11 @@ def deep_stack(size: int) -> Run:
     return Run("run in.ws --max-memory=16M", {"in.ws": whitespace(loop.replace(" ", ""))})
 
 
+def endless_big_numbers(bits: int) -> Run:
+    loop = f"SSS{number(1 << bits)} LSSSL SLS SSSTL TSSS LSLSL"
+    return Run("run in.ws", {"in.ws": whitespace(loop.replace(" ", ""))})
+
+
 def long_number(digits: int) -> Run:
     return Run("opt in.ws -o /dev/null", {"in.ws": whitespace(f"SSS{'TS' * digits}LSLSTSSLLLL")})
 

@@ -81,6 +81,13 @@ class Limits(SampleCase):
         status, printed = self.run_capped(Run("check in.teal", {"in.teal": 200 << 20}), 100 << 20)
         self.assertEqual((status, printed), (1, "in.teal: error: out of memory\n"))
 
+    def test_a_run_has_less_memory_than_its_limit(self) -> None:
+        """GMP aborts if it is refused."""
+        for bits in (100, 3000, 1_000_000):
+            status, printed = self.run_capped(limits_stack.endless_big_numbers(bits), 250 << 20)
+            self.assertEqual(status, 1, printed)
+            self.assertIn("out of memory (--max-memory", printed)
+
 
 if __name__ == "__main__":
     main()

@@ -13,8 +13,10 @@ enum {
     ALLOCATOR_OVERHEAD = 32,
     /* GMP's working memory, as a multiple of the result. */
     WORKING_FACTOR = 5,
-    /* Smaller requests are not worth asking the system about. */
-    LEAST_PROBE = 1 << 20,
+    /* The system is asked for this much beyond what is needed, so that it need seldom be asked. */
+    HEADROOM = 1 << 20,
+    /* The working memory for a smaller number fits in that. */
+    LEAST_PROBED_CLASS = 15,
 };
 
 _Static_assert(GMP_NUMB_BITS == 64, "a small number fits one limb");
@@ -139,17 +141,30 @@ bool sm_collection_is_due(const sm_machine *machine, size_t limbs)
             (WORKING_FACTOR + 1) * size_in_bytes(size_class) > machine->memory_left);
 }
 
-void sm_need_room_for(sm_machine *machine, size_t limbs)
+static uint64_t working_size(size_t limbs)
 {
-    uint64_t size = WORKING_FACTOR * (uint64_t)limbs * sizeof(mp_limb_t);
-    sm_charge(machine, size);
-    machine->memory_left += size;
-    if (size < LEAST_PROBE)
+    return WORKING_FACTOR * (uint64_t)limbs * sizeof(mp_limb_t);
+}
+
+/* The system may have less than the limit. HEADROOM is left even when `headroom` is used up. */
+static void probe_system(sm_machine *machine, uint64_t size)
+{
+    machine->bigs.headroom -= (int64_t)size;
+    if (machine->bigs.headroom >= 0)
         return;
-    void *volatile probe = malloc((size_t)size);
+    void *volatile probe = malloc((size_t)size + 2 * (size_t)HEADROOM);
     if (!probe)
         sm_raise(machine, SM_FAULT_MEMORY_LIMIT);
     free(probe);
+    machine->bigs.headroom = HEADROOM;
+}
+
+void sm_need_room_for(sm_machine *machine, size_t limbs)
+{
+    uint64_t size = working_size(limbs);
+    sm_charge(machine, size);
+    machine->memory_left += size;
+    probe_system(machine, size);
 }
 
 static sm_big *allocate(sm_machine *machine, unsigned size_class)
@@ -172,6 +187,8 @@ sm_big *sm_new_big(sm_machine *machine, size_t limbs)
     if (size_class >= SM_SIZE_CLASSES)
         sm_raise(machine, SM_FAULT_MEMORY_LIMIT);
     sm_big *big = bigs->spare[size_class];
+    if (big && size_class >= LEAST_PROBED_CLASS)
+        probe_system(machine, working_size(limbs));
     if (big)
         bigs->spare[size_class] = big->next;
     else

@@ -45,6 +45,8 @@ typedef struct {
     sm_big *big_constants;
     /* How many bytes may be handed out before the next collection. */
     int64_t allowance;
+    /* The same, before the system is asked again whether it has memory for GMP. */
+    int64_t headroom;
     /* Whether any value has been big. */
     bool were_used;
 } sm_bigs;
