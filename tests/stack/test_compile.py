@@ -86,6 +86,11 @@ class Compile(harness.Case):
         program = self.build(self.whitespace("push 100000000; dup; push 7; store; load; outi; end"))
         self.assertEqual(self.execute("sh", "-c", 'ulimit -v 900000; "$0"', program).output, b"7")
 
+    def test_output_that_cannot_be_written(self) -> None:
+        program = self.build(self.eta("65 O"))
+        self.assertEqual(self.execute("sh", "-c", '"$0" 1< p.eta', program),
+                         harness.Result(b"", 1, "p.eta: error: cannot write the output\n"))
+
     def test_large_programs(self) -> None:
         for count, attribute in ((2000, "#0 = { noinline }"), (5000, "optnone")):
             path = self.whitespace("push 0;" + "push 3; add;" * count + "outi; end")

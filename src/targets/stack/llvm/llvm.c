@@ -120,8 +120,8 @@ static void emit_access(sm_emitter *emitter, const sm_instruction *instruction, 
                 op == SM_WRITE_CHAR ? "char" : "number", a.text, site);
         break;
     case SM_WRITE_TEXT:
-        SM_EMIT(emitter, "  call void @write_text(i64 %u, i64 %u, i64 %s)\n", instruction->first,
-                instruction->first + instruction->count, site);
+        SM_EMIT(emitter, "  call void @write_text(i64 %u, i64 %u)\n", instruction->first,
+                instruction->first + instruction->count);
         break;
     default:
         b = SM_DEFINE(emitter, "call i64 @read_%s(i64 %s)\n",
@@ -189,7 +189,7 @@ static void emit_control(sm_emitter *emitter, uint32_t at, sm_operand a, sm_oper
         sm_end_block(emitter);
         SM_EMIT(emitter, "  store i64 %s, i64* %%jumper\n  br label %%return\n", site);
         return;
-    case SM_END: SM_EMIT(emitter, "  call void @flush(i64 %s)\n  ret i32 0\n", site); return;
+    case SM_END: SM_EMIT(emitter, "  call void @flush()\n  ret i32 0\n"); return;
     case SM_FAIL:
         SM_EMIT(emitter, "  call void @fail(%%text* %s, i64 %s)\n  unreachable\n",
                 sm_fault_global(instruction->fault), site);

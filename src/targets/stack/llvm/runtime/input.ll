@@ -18,8 +18,7 @@ open:
   %is_empty = icmp eq i64 %next, %end
   br i1 %is_empty, label %refill, label %take
 refill:
-  %site = load i64, i64* @site
-  call void @flush(i64 %site)
+  call void @flush()
   %buffer = bitcast [65536 x i8]* @input to i8*
   %count = call i64 @read(i32 0, i8* %buffer, i64 65536)
   store i64 0, i64* @input_next
@@ -90,7 +89,6 @@ check:
 
 define internal i64 @read_char(i64 %site) noinline {
 entry:
-  store i64 %site, i64* @site
   %byte = call i64 @read_byte()
   %has_ended = icmp slt i64 %byte, 0
   br i1 %has_ended, label %ended, label %first

@@ -7,6 +7,7 @@ declare i8* @signal(i32, i8*)
 declare i8* @memmove(i8*, i8*, i64)
 
 @message_format = private constant [23 x i8] c"%s:%u:%u: error: %s%s\0A\00"
+@output_format = private constant [15 x i8] c"%s: error: %s\0A\00"
 ; For failures that come from deep inside a slow path.
 @site = internal global i64 0
 
@@ -24,6 +25,15 @@ define internal void @fail(%text* %fault, i64 %site) cold noinline noreturn {
   %format = bitcast [23 x i8]* @message_format to i8*
   %written = call i32 (i32, i8*, ...) @dprintf(i32 2, i8* %format, i8* %file, i32 %line,
                                                i32 %column, %text* %name, %text* %fault)
+  call void @exit(i32 1)
+  unreachable
+}
+
+; Output is buffered, so no one instruction is to blame.
+define internal void @fail_to_write() cold noinline noreturn {
+  %file = load i8*, i8** @file
+  %format = bitcast [15 x i8]* @output_format to i8*
+  %written = call i32 (i32, i8*, ...) @dprintf(i32 2, i8* %format, i8* %file, %text* @cannot_write)
   call void @exit(i32 1)
   unreachable
 }

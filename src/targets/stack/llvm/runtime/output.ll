@@ -5,26 +5,30 @@ declare i32 @printf(i8*, ...)
 
 @digits_format = private constant [7 x i8] c"%0*lld\00"
 
-define internal void @check_output(i32 %status, i64 %site) alwaysinline {
+define internal void @check_output(i32 %status) alwaysinline {
   %has_failed = icmp slt i32 %status, 0
-  call void @fail_if(i1 %has_failed, %text* @cannot_write, i64 %site)
+  br i1 %has_failed, label %fail, label %go_on
+fail:
+  call void @fail_to_write()
+  unreachable
+go_on:
   ret void
 }
 
-define internal void @flush(i64 %site) {
+define internal void @flush() {
   %status = call i32 @fflush(i8* null)
-  call void @check_output(i32 %status, i64 %site)
+  call void @check_output(i32 %status)
   ret void
 }
 
-define internal void @write_byte(i64 %byte, i64 %site) {
+define internal void @write_byte(i64 %byte) {
   %narrow = trunc i64 %byte to i32
   %status = call i32 @putchar(i32 %narrow)
-  call void @check_output(i32 %status, i64 %site)
+  call void @check_output(i32 %status)
   ret void
 }
 
-define internal void @write_text(i64 %first, i64 %end, i64 %site) noinline {
+define internal void @write_text(i64 %first, i64 %end) noinline {
 entry:
   %text = load i8*, i8** @constant_output
   br label %each
@@ -33,7 +37,7 @@ each:
   %place = getelementptr i8, i8* %text, i64 %index
   %byte = load i8, i8* %place
   %wide = zext i8 %byte to i64
-  call void @write_byte(i64 %wide, i64 %site)
+  call void @write_byte(i64 %wide)
   %next = add i64 %index, 1
   %has_more = icmp ult i64 %next, %end
   br i1 %has_more, label %each, label %done
@@ -72,7 +76,7 @@ entry:
   %is_single = icmp ult i64 %code, %single_bytes
   br i1 %is_single, label %single, label %several
 single:
-  call void @write_byte(i64 %code, i64 %site)
+  call void @write_byte(i64 %code)
   ret void
 several:
   %is_code_point = call i1 @is_code_point(i64 %code)
@@ -84,7 +88,7 @@ several:
   %prefix = lshr i64 u0xFF80, %trailing
   %high = lshr i64 %code, %trailing_bits
   %lead = or i64 %prefix, %high
-  call void @write_byte(i64 %lead, i64 %site)
+  call void @write_byte(i64 %lead)
   br label %each
 each:
   %bits_left = phi i64 [ %trailing_bits, %several ], [ %shift, %each ]
@@ -92,17 +96,17 @@ each:
   %shifted = lshr i64 %code, %shift
   %payload = and i64 %shifted, 63
   %byte = or i64 %payload, 128
-  call void @write_byte(i64 %byte, i64 %site)
+  call void @write_byte(i64 %byte)
   %has_more = icmp ne i64 %shift, 0
   br i1 %has_more, label %each, label %done
 done:
   ret void
 }
 
-define internal void @write_digits(i64 %number, i32 %width, i64 %site) {
+define internal void @write_digits(i64 %number, i32 %width) {
   %format = bitcast [7 x i8]* @digits_format to i8*
   %status = call i32 (i8*, ...) @printf(i8* %format, i32 %width, i64 %number)
-  call void @check_output(i32 %status, i64 %site)
+  call void @check_output(i32 %status)
   ret void
 }
 
@@ -128,14 +132,14 @@ first:
   %is_negative = call i1 @is_negative(%big* %big)
   %negated = sub i64 0, %group
   %signed = select i1 %is_negative, i64 %negated, i64 %group
-  call void @write_digits(i64 %signed, i32 1, i64 %site)
+  call void @write_digits(i64 %signed, i32 1)
   br label %each
 each:
   %unwritten = phi i64 [ %last, %first ], [ %index, %each ]
   %index = sub i64 %unwritten, 1
   %from = call i64* @limb_place(%big* %groups, i64 %index)
   %digits = load i64, i64* %from
-  call void @write_digits(i64 %digits, i32 18, i64 %site)
+  call void @write_digits(i64 %digits, i32 18)
   %is_done = icmp eq i64 %index, 0
   br i1 %is_done, label %done, label %each
 done:
@@ -147,7 +151,7 @@ define internal void @write_number(i64 %value, i64 %site) noinline {
   br i1 %is_big, label %long, label %short
 short:
   %number = ashr i64 %value, 1
-  call void @write_digits(i64 %number, i32 1, i64 %site)
+  call void @write_digits(i64 %number, i32 1)
   ret void
 long:
   %big = call %big* @big_of(i64 %value)
