@@ -83,8 +83,13 @@ class Compile(harness.Case):
                          self.run_program(path, "--max-steps=7"))
 
     def test_with_few_addresses(self) -> None:
-        program = self.build(self.whitespace("push 100000000; dup; push 7; store; load; outi; end"))
-        self.assertEqual(self.execute("sh", "-c", 'ulimit -v 900000; "$0"', program).output, b"7")
+        path = self.whitespace("push 100000000; dup; push 7; store; load; outi; push 0; "
+                               "label a; dup; jmp a")
+        for limit in ("2G", "1T"):
+            program = self.build(path, f"--max-memory={limit}")
+            result = self.execute("sh", "-c", 'ulimit -v 100000; "$0"', program)
+            self.assertEqual((result.output, result.status), (b"7", 1))
+            self.assertIn("out of memory", result.message)
 
     def test_output_that_cannot_be_written(self) -> None:
         program = self.build(self.eta("65 O"))

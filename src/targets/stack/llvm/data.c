@@ -11,13 +11,6 @@
 /* These must agree with @fail in runtime/machine.ll. */
 enum { NAME_BITS = 6, COLUMN_BITS = 29, TEXT_SIZE = 64 };
 
-/* Half of the memory is for the heap's near cells, as when a program is run. An eighth is for each
- * stack, and a quarter for big numbers and the other cells. */
-uint64_t sm_most_items(const sm_llvm_options *options)
-{
-    return options->max_memory / 8 / sizeof(sm_value);
-}
-
 const char *sm_fault_global(sm_fault fault)
 {
     static const char *const names[SM_FAULT_COUNT] = {
@@ -68,13 +61,15 @@ static void emit_pointer_to_string(sm_emitter *emitter, const char *name, const 
 static void emit_settings(sm_emitter *emitter)
 {
     const sm_options *options = &emitter->program->options;
-    uint64_t memory = emitter->options->max_memory;
     SM_EMIT(emitter, "@floors = private constant i1 %d\n", options->division == SM_FLOOR);
     SM_EMIT(emitter, "@uses_utf8 = private constant i1 %d\n", options->encoding == SM_UTF8);
     SM_EMIT(emitter, "@eof_fails = private constant i1 %d\n", options->eof_fails);
     SM_EMIT(emitter, "@eof_value = private constant i64 %" PRId64 "\n",
             sm_small(options->eof_value));
-    SM_EMIT(emitter, "@near_count = internal global i64 %" PRIu64 "\n",
+    /* Half of the memory is for the heap's near cells, as when a program is run. An eighth is for
+     * each stack, and a quarter for big numbers and the other cells. */
+    uint64_t memory = emitter->options->max_memory;
+    SM_EMIT(emitter, "@wanted_cells = private constant i64 %" PRIu64 "\n",
             memory / 2 / sizeof(sm_value));
     SM_EMIT(emitter, "@most_bytes = private constant i64 %" PRIu64 "\n", memory / 4);
     SM_EMIT(emitter, "@steps_left = internal global i64 %" PRId64 "\n",

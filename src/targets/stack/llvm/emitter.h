@@ -39,9 +39,6 @@ void sm_define(sm_emitter *emitter);
     (sm_define(emitter), SM_EMIT(emitter, __VA_ARGS__), sm_latest(emitter))
 sm_operand sm_latest(const sm_emitter *emitter);
 
-/* How many items each stack may hold. */
-uint64_t sm_most_items(const sm_llvm_options *options);
-
 /* The constants, texts and settings. This fills in `sites`. */
 void sm_emit_data(sm_emitter *emitter);
 /* The name of the text that says it, such as "@underflow". */
@@ -56,6 +53,8 @@ sm_operand sm_spill(sm_emitter *emitter);
 void sm_set_depth(sm_emitter *emitter, sm_operand depth);
 /* Spills, and leaves the depth for the next block. */
 void sm_end_block(sm_emitter *emitter);
+/* Fails unless a stack may be so deep. */
+void sm_emit_need_room(sm_emitter *emitter, sm_operand depth);
 void sm_emit_need(sm_emitter *emitter, uint32_t count);
 sm_operand sm_emit_copy(sm_emitter *emitter, uint32_t depth);
 sm_operand sm_emit_pop(sm_emitter *emitter);

@@ -164,8 +164,7 @@ static void emit_call(sm_emitter *emitter)
 {
     sm_operand before = SM_DEFINE(emitter, "load i64, i64* %%call_depth\n");
     sm_operand after = SM_DEFINE(emitter, "add i64 %s, 1\n", before.text);
-    SM_EMIT(emitter, "  call void @need_room(i64 %s, i64 %" PRIu64 ", i64 %s)\n", after.text,
-            sm_most_items(emitter->options), emitter->site.text);
+    sm_emit_need_room(emitter, after);
     sm_operand place = SM_DEFINE(emitter, "getelementptr i64, i64* %%calls, i64 %s\n", after.text);
     SM_EMIT(emitter, "  store i64 %u, i64* %s\n  store i64 %s, i64* %%call_depth\n",
             ++emitter->calls, place.text, after.text);
@@ -290,14 +289,16 @@ static void emit_main(sm_emitter *emitter)
     for (size_t n = 0; n < PH_COUNT_OF(variables); n++)
         SM_EMIT(emitter, "  %%%s = alloca i64\n  store i64 0, i64* %%%s\n", variables[n],
                 variables[n]);
-    uint64_t room = sm_most_items(emitter->options) + 1;
     SM_EMIT(emitter,
             "  store i64 %" PRIu64 ", i64* @site\n"
             "  call void @ignore_sigpipe()\n"
-            "  %%stack = call i64* @allocate_words(i64 %" PRIu64 ")\n"
-            "  %%calls = call i64* @allocate_words(i64 %" PRIu64 ")\n"
-            "  %%heap = call i64* @make_heap()\n",
-            emitter->sites[0], room, room);
+            "  %%wanted = load i64, i64* @wanted_cells\n"
+            "  %%granted = call %%areas @allocate_areas(i64 %%wanted)\n"
+            "  %%heap = extractvalue %%areas %%granted, 0\n"
+            "  %%stack = extractvalue %%areas %%granted, 1\n"
+            "  %%calls = extractvalue %%areas %%granted, 2\n"
+            "  %%most_items = extractvalue %%areas %%granted, 3\n",
+            emitter->sites[0]);
     emit_blocks(emitter);
     emit_return_switch(emitter);
     emit_line_switch(emitter);

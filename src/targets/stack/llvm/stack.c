@@ -46,10 +46,10 @@ void sm_begin_block(sm_emitter *emitter)
     emitter->held.count = emitter->checked = 0;
 }
 
-static void need_room(sm_emitter *emitter, sm_operand depth)
+void sm_emit_need_room(sm_emitter *emitter, sm_operand depth)
 {
-    SM_EMIT(emitter, "  call void @need_room(i64 %s, i64 %" PRIu64 ", i64 %s)\n", depth.text,
-            sm_most_items(emitter->options), emitter->site.text);
+    SM_EMIT(emitter, "  call void @need_room(i64 %s, i64 %%most_items, i64 %s)\n", depth.text,
+            emitter->site.text);
 }
 
 sm_operand sm_spill(sm_emitter *emitter)
@@ -57,7 +57,7 @@ sm_operand sm_spill(sm_emitter *emitter)
     int64_t growth = emitter->shift + emitter->held.count;
     sm_operand depth = stored_plus(emitter, growth);
     if (growth > 0)
-        need_room(emitter, depth);
+        sm_emit_need_room(emitter, depth);
     for (uint32_t n = 0; n < emitter->held.count; n++) {
         sm_operand place = place_of(emitter, n);
         SM_EMIT(emitter, "  store i64 %s, i64* %s\n", emitter->held.items[n].text, place.text);
@@ -71,7 +71,7 @@ sm_operand sm_spill(sm_emitter *emitter)
 void sm_set_depth(sm_emitter *emitter, sm_operand depth)
 {
     emitter->stored = depth;
-    need_room(emitter, depth);
+    sm_emit_need_room(emitter, depth);
 }
 
 void sm_end_block(sm_emitter *emitter)

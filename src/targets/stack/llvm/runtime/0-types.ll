@@ -7,3 +7,5 @@
 %big = type { %big*, i64, i64, i1, i1 }
 ; Room for a small number in that form.
 %view = type { %big, i64 }
+; The near cells, the stack, the call stack, and how many items each stack may hold.
+%areas = type { i64*, i64*, i64*, i64 }

@@ -1,6 +1,8 @@
 ; The heap: an array for the addresses from 0 to @near_count, and a hash table for all others.
 
 @near = internal global i64* null
+; At least 65536.
+@near_count = internal global i64 0
 ; The near cells that may hold a big number lie between these two.
 @first_big_cell = internal global i64 1099511627776
 @last_big_cell = internal global i64 0
@@ -9,28 +11,11 @@
 @far_capacity = internal global i64 0
 @far_count = internal global i64 0
 
-; If the system grants fewer addresses, fewer cells are near, but always the first 65536.
-define internal i64* @make_heap() {
-entry:
-  %wanted = load i64, i64* @near_count
-  br label %try
-try:
-  %count = phi i64 [ %wanted, %entry ], [ %half, %refused ]
-  %memory = call i8* @calloc(i64 %count, i64 8)
-  %is_refused = icmp eq i8* %memory, null
-  br i1 %is_refused, label %refused, label %granted
-refused:
-  %half = lshr i64 %count, 1
-  %is_too_few = icmp ult i64 %half, 65536
-  %site = load i64, i64* @site
-  call void @fail_if(i1 %is_too_few, %text* @memory_limit, i64 %site)
-  br label %try
-granted:
-  %near = bitcast i8* %memory to i64*
+define internal void @set_up_heap(i64* %near, i64 %count) {
   store i64* %near, i64** @near
   store i64 %count, i64* @near_count
   call void @grow_far_cells(i64 64)
-  ret i64* %near
+  ret void
 }
 
 ; A big or negative address is too large once it is rotated. The first test folds for a constant.

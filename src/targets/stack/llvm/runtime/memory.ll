@@ -17,6 +17,45 @@ define internal i64* @allocate_words(i64 %count) {
   ret i64* %words
 }
 
+; The near cells get four times as much as each stack. If the system grants fewer addresses, all
+; three are halved until they fit.
+define internal %areas @allocate_areas(i64 %wanted_cells) alwaysinline {
+entry:
+  br label %try
+try:
+  %cells = phi i64 [ %wanted_cells, %entry ], [ %half, %refused ]
+  %most_items = lshr i64 %cells, 2
+  %room = add i64 %most_items, 1
+  %near_memory = call i8* @calloc(i64 %cells, i64 8)
+  %stack_memory = call i8* @calloc(i64 %room, i64 8)
+  %calls_memory = call i8* @calloc(i64 %room, i64 8)
+  %has_near = icmp ne i8* %near_memory, null
+  %has_stack = icmp ne i8* %stack_memory, null
+  %has_calls = icmp ne i8* %calls_memory, null
+  %has_stacks = and i1 %has_stack, %has_calls
+  %has_all = and i1 %has_near, %has_stacks
+  br i1 %has_all, label %granted, label %refused
+refused:
+  call void @free(i8* %near_memory)
+  call void @free(i8* %stack_memory)
+  call void @free(i8* %calls_memory)
+  %half = lshr i64 %cells, 1
+  %is_too_few = icmp ult i64 %half, 65536
+  %site = load i64, i64* @site
+  call void @fail_if(i1 %is_too_few, %text* @memory_limit, i64 %site)
+  br label %try
+granted:
+  %near = bitcast i8* %near_memory to i64*
+  %stack = bitcast i8* %stack_memory to i64*
+  %calls = bitcast i8* %calls_memory to i64*
+  call void @set_up_heap(i64* %near, i64 %cells)
+  %with_near = insertvalue %areas undef, i64* %near, 0
+  %with_stack = insertvalue %areas %with_near, i64* %stack, 1
+  %with_calls = insertvalue %areas %with_stack, i64* %calls, 2
+  %all = insertvalue %areas %with_calls, i64 %most_items, 3
+  ret %areas %all
+}
+
 ; %bytes may be negative.
 define internal void @charge(i64 %bytes) {
   %before = load i64, i64* @bytes_in_use
