@@ -36,8 +36,6 @@ if(PINHOLE_PROGRAMS)
     foreach(folder site-functions vendor-completions) # Debian's zsh has the second under /usr
         install(FILES share/completions/_pinhole DESTINATION "${data_folder}/zsh/${folder}")
     endforeach()
-    file(GLOB option_files CONFIGURE_DEPENDS share/*.flags)
-    install(FILES ${option_files} DESTINATION "${data_folder}/pinhole")
 endif()
 
 install(EXPORT pinhole NAMESPACE pinhole:: FILE pinhole-targets.cmake DESTINATION "${package_folder}")
