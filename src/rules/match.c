@@ -176,11 +176,18 @@ static bool has_permissions(ph_match *match)
     return !match->missing_permissions;
 }
 
+/* `trap` and `int` are proven apart, if the rule lists them. Otherwise only a proof that depends on
+ * no width reaches these integers. */
 static bool is_proven_for_special_integers(ph_match *match)
 {
     ph_proof_status status = match->rule->proof.status;
-    if (match->integers->integers != PH_WIDE || status != PH_PROOF_SOME_WIDTHS)
-        return status != PH_PROOF_NONE;
+    if (status == PH_PROOF_NONE)
+        return false;
+    if (status == PH_PROOF_ALL_WIDTHS || status == PH_PROOF_STRUCTURAL ||
+        status == PH_PROOF_TRUSTED)
+        return true;
+    if (match->integers->integers != PH_WIDE)
+        return match->rule->domains & ph_domain_of(match->integers);
     match->refusal = PH_REFUSED_WIDTH;
     match->unproven_width = match->integers->bits;
     return false;

@@ -161,6 +161,19 @@ static void loaded_rules_run_like_built_in_ones(void **state)
     check(*state, set, examples, PH_COUNT_OF(examples));
 }
 
+static void wide_integers_need_a_proof_for_every_width(void **state)
+{
+    ph_rule_set *set = (ph_rule_set *)load(*state, NULL, "a: add(x, 0) => x for wrap float");
+    static const char sum[] = "%w0: i128 = zext %x; %a: i128 = add %w0, i128 0; %r: i128 = copy %a";
+    for (unsigned status = 0; status < PH_PROOF_STATUS_COUNT; status++) {
+        bool fires = status == PH_PROOF_TRUSTED || status == PH_PROOF_ALL_WIDTHS ||
+                     status == PH_PROOF_STRUCTURAL;
+        ph_set_proof(set, 0, (ph_proof){(uint8_t)status, PH_ALL_FLOAT_WIDTHS, UINT64_MAX});
+        check(*state, set,
+              &(example){sum, fires ? "%w0: i128 = zext %x; %r: i128 = copy %w0" : NULL}, 1);
+    }
+}
+
 static void a_long_chain_is_not_walked_to_its_end(void **state)
 {
     fixture *test = *state;
@@ -214,6 +227,7 @@ int main(void)
         TEST(types_are_compared_by_shape),
         TEST(no_rewrite_adds_an_instruction),
         TEST(loaded_rules_run_like_built_in_ones),
+        TEST(wide_integers_need_a_proof_for_every_width),
         TEST(a_long_chain_is_not_walked_to_its_end),
         TEST(a_probe_changes_nothing),
         TEST(inserted_instructions_are_offered_to_the_caller),
