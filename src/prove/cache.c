@@ -5,8 +5,8 @@
 #include <inttypes.h>
 #include <sys/stat.h>
 
-/* Raise this when an operator's meaning changes, so that older proofs are not believed. */
-#define MEANINGS_REVISION "1"
+/* Raise this when a meaning or a claim changes, so that older proofs are not believed. */
+#define MEANINGS_REVISION "2"
 
 typedef struct {
     ph_context *context;

@@ -102,6 +102,7 @@ static bool encode(ph_query *query, ph_topic topic)
 static ph_answer decide_case(ph_inquiry *inquiry, ph_topic topic, const char *assumption)
 {
     ph_arena_mark mark = ph_arena_save(inquiry->query.arena);
+    inquiry->query.obstacle = NULL;
     bool is_encoded = encode(&inquiry->query, topic);
     PH_EMIT(&inquiry->query, "(assert %s)\n", assumption);
     ph_answer answer = is_encoded ? ask(inquiry, topic) : PH_UNKNOWN;

@@ -176,8 +176,11 @@ static ph_answer decide_over_reals(job *j)
     ph_answer answer = ph_decide(&j->inquiry, PH_ASK_DIFFERS);
     if (is_refutation(j, answer))
         return answer;
+    /* Only rounding can meet a guard such as `c + 1.0 == c`, so the reals say nothing of it. */
+    if (answer == PH_UNSAT && query->rule->guard != PH_NO_NODE &&
+        ph_decide(&j->inquiry, PH_ASK_APPLIES) == PH_UNSAT)
+        answer = PH_UNKNOWN;
     query->floats = PH_AS_IEEE;
-    query->obstacle = NULL;
     if (answer != PH_UNSAT)
         return ph_decide(&j->inquiry, PH_ASK_DIFFERS);
     if (j->needed_reals && !ph_uses_fact(query, PH_FACT_WIDTH))
