@@ -35,6 +35,8 @@ typedef struct {
     ph_user_rules rules;
     const ph_rule_set *set;
     const char *cache;
+    /* The file of --record as it was, if there was one. */
+    const char *old_record;
     ph_table record;
     ph_text new_record;
     json_t *report;
@@ -145,6 +147,36 @@ static ph_proof prove_rule(proving *job, ph_prover *prover, const ph_rule *rule)
     return verdict.proof;
 }
 
+static bool is_line_of_a_rule(const ph_rule_set *set, const char *line)
+{
+    size_t length = strcspn(line, " ");
+    for (const ph_rule *rule = set->rules; rule < set->rules + set->rule_count; rule++)
+        if (strncmp(rule->name, line, length) == 0 && !rule->name[length])
+            return true;
+    return false;
+}
+
+/* They may be for the rules of targets that this build lacks. */
+static void keep_other_lines(proving *job)
+{
+    for (const char *line = job->old_record; *(line += strspn(line, "\r\n"));) {
+        int length = (int)strcspn(line, "\r\n");
+        if (*line != '#' && !is_line_of_a_rule(job->set, line))
+            ph_append(&job->c->context, &job->new_record, "%.*s\n", length, line);
+        line += length;
+    }
+}
+
+static void write_record(proving *job)
+{
+    cli *c = job->c;
+    if (job->old_record && !c->operands.count)
+        keep_other_lines(job);
+    c->context.subject = c->record_path;
+    ph_write_file(&c->context, c->record_path,
+                  (ph_bytes){job->new_record.items, job->new_record.count});
+}
+
 static void prove_rules(ph_prover *prover, void *user)
 {
     proving *job = user;
@@ -159,11 +191,8 @@ static void prove_rules(ph_prover *prover, void *user)
     }
     if (job->report && json_dumpf(job->report, stdout, JSON_INDENT(2)) == 0)
         (void)putchar('\n');
-    if (job->c->record_path) {
-        job->c->context.subject = job->c->record_path;
-        ph_write_file(context, job->c->record_path,
-                      (ph_bytes){job->new_record.items, job->new_record.count});
-    }
+    if (job->c->record_path)
+        write_record(job);
 }
 
 void cli_prove(cli *c)
@@ -179,8 +208,9 @@ void cli_prove(cli *c)
         check_name(&job, c->names_to_prove.items[i]);
     if (c->record_path && access(c->record_path, F_OK) == 0) {
         ph_arena arena = ph_arena_create(&c->context);
-        job.record =
-            ph_read_record(&arena, ph_read_lone_source(&c->context, c->record_path)->bytes);
+        ph_bytes record = ph_read_lone_source(&c->context, c->record_path)->bytes;
+        job.record = ph_read_record(&arena, record);
+        job.old_record = record.data;
     }
 
     job.report = c->wants_json ? json_array() : NULL;

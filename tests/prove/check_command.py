@@ -13,7 +13,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from solvers import skip_without_solvers
+from solvers import ROOT, skip_without_solvers
 
 SHADER = """#version 450
 layout(set = 0, binding = 0) buffer Data { uint x, y, out_value; };
@@ -49,6 +49,7 @@ WRONG = {
     "fadd(fadd(x, #a), #b) => fadd(x, #(a + b)) for float needs arcp": "floats",
     "fsub(fsub(x, #a), #b) => fsub(x, #(a - b)) for float needs reassoc": "for real numbers",
     "fmul(x, 0.0) => 0.0 for float needs reassoc nsz": "left side: nan",
+    "fmul(x, #c) => x for float needs reassoc nnan ninf noflush if c + 1.0 == c": "16-bit floats",
     "fconvert(fconvert(x)) => x for float needs noflush": "32-bit floats",
     "extract(insert(v, e, p), q) => extract(v, q) if !prefix(p, q)": ": e",
     "insert(insert(v, d, p), e, q) => insert(v, e, q) if prefix(p, q)": ": d",
@@ -231,6 +232,15 @@ class Commands(Fixture):
         self.call(*command, status=1)
         self.assertRegex((self.folder / "proofs.txt").read_text(),
                          r"\na [0-9a-f]{16} all-widths 1-64 16,32,64\n\Z")
+
+    def test_record_keeps_the_lines_of_other_targets(self) -> None:
+        record = (ROOT / "rules/proofs.txt").read_text()
+        other = "elsewhere 0123456789abcdef widths 8 16,32,64\n"
+        self.write(re.sub(r"(?m)^add-zero \w+", "add-zero 1", record) + other, "proofs.txt")
+        self.assertEqual(self.call("prove", "--record", "proofs.txt").stdout,
+                         "add-zero: proven at all widths\n")
+        self.assertCountEqual((self.folder / "proofs.txt").read_text().splitlines(),
+                              (record + other).splitlines())
 
     def test_bad_usage(self) -> None:
         self.assertIn("--record FILE", self.call("prove", "--help").stdout)
