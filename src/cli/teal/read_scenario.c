@@ -11,7 +11,7 @@
 typedef struct {
     ph_context *context;
     json_t *root;
-    teal_facts *facts;
+    teal_fact_set *facts;
     uint64_t budget;
     /* The running transaction's place, and its application. */
     uint64_t index, application;
@@ -199,7 +199,7 @@ static bool is_derived(teal_field_id field)
     case TEAL_FIELD_GLOBAL_CALLER_APPLICATION_ADDRESS:
     case TEAL_FIELD_GLOBAL_OPCODE_BUDGET:
     case TEAL_FIELD_APP_ADDRESS: return true;
-    default: return field > 0 && (teal_fields[field - 1].traits & TEAL_FIELD_IS_ARRAY);
+    default: return teal_is_count_field(field);
     }
 }
 

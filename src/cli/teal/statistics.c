@@ -2,7 +2,7 @@
 #include "targets/teal/statistics.h"
 #include "cli/survey.h"
 #include "cli/teal/commands.h"
-#include "targets/teal/assemble.h"
+#include "targets/teal/assemble/assemble.h"
 #include "targets/teal/optimize/optimize.h"
 #include "targets/teal/options.h"
 

@@ -142,7 +142,7 @@ static void write_list(writer *w, json_t *object, const char *name, teal_key key
 static void write_transaction_field(writer *w, json_t *transaction, const teal_fact *fact)
 {
     teal_key key = fact->key;
-    if (key.field > 0 && (teal_fields[key.field - 1].traits & TEAL_FIELD_IS_ARRAY)) {
+    if (teal_is_count_field(key.field)) {
         key.field--;
         write_list(w, transaction, name_of(key.field), key, fact->value.number);
     } else if (!(teal_fields[key.field].traits & TEAL_FIELD_IS_ARRAY) &&

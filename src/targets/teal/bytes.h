@@ -48,6 +48,13 @@ static inline ph_bytes teal_trim(ph_bytes text)
     return teal_slice(text, start, end);
 }
 
+/* Even an empty copy has a pointer. */
+static inline ph_bytes teal_copy_bytes(ph_arena *arena, ph_bytes bytes)
+{
+    return (ph_bytes){bytes.size ? ph_arena_copy(arena, bytes.data, bytes.size, 1) : "",
+                      bytes.size};
+}
+
 /* The copy ends with a NUL. */
 static inline char *teal_copy_string(ph_arena *arena, const void *data, size_t size)
 {

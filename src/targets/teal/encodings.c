@@ -1,5 +1,6 @@
 #include "targets/teal/encodings.h"
 
+#include "base/characters.h"
 #include "targets/teal/bytes.h"
 #include "targets/teal/hashes.h"
 
@@ -18,8 +19,8 @@ static const struct {
 
 static int digit_value(teal_encoding encoding, char digit)
 {
-    if (encoding == TEAL_HEX && digit >= 'A' && digit <= 'F')
-        return digit - 'A' + 10;
+    if (encoding == TEAL_HEX)
+        return ph_digit_value(digit) == PH_NO_DIGIT ? -1 : (int)ph_digit_value(digit);
     const char *found = digit ? strchr(alphabets[encoding].digits, digit) : NULL;
     return found ? (int)(found - alphabets[encoding].digits) : -1;
 }

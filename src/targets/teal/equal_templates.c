@@ -1,6 +1,6 @@
 #include "targets/teal/equal_templates.h"
 
-#include "targets/teal/assemble/assembler.h"
+#include "targets/teal/assemble/assemble.h"
 
 static uint32_t size_of(const teal_program *program, teal_code code)
 {

@@ -1,6 +1,12 @@
 /* Questions about one instruction. */
 #include "targets/teal/program.h"
 
+const teal_constant_ops teal_constant_ops_of[2] = {
+    [TEAL_UINT] = {TEAL_INT, TEAL_PUSHINT, TEAL_PUSHINTS, TEAL_INTCBLOCK, TEAL_INTC, TEAL_INTC_0},
+    [TEAL_BYTES] = {TEAL_BYTE, TEAL_PUSHBYTES, TEAL_PUSHBYTESS, TEAL_BYTECBLOCK, TEAL_BYTEC,
+                    TEAL_BYTEC_0},
+};
+
 teal_targets teal_targets_of(const teal_instruction *instruction)
 {
     char letter = teal_opcodes[instruction->op].immediates[0];
@@ -17,6 +23,15 @@ teal_constants teal_constants_of(const teal_instruction *instruction)
     if (letter == 'x' || letter == 'y')
         return (teal_constants){instruction->constants, instruction->count};
     return (teal_constants){&instruction->constant, letter == 'i' || letter == 'b'};
+}
+
+int teal_entry_read_by(const teal_instruction *instruction, teal_type type)
+{
+    const teal_constant_ops *ops = &teal_constant_ops_of[type];
+    if (instruction->op == ops->reference)
+        return instruction->immediates[0];
+    int entry = (int)instruction->op - (int)ops->first_short_reference;
+    return entry >= 0 && entry < TEAL_SHORT_REFERENCES ? entry : -1;
 }
 
 teal_field_id teal_field_of(const teal_instruction *instruction)
@@ -153,7 +168,7 @@ uint32_t teal_size_of(const teal_instruction *instruction, unsigned version)
     /* The assembler picks the short forms. */
     bool has_short_forms = instruction->op == TEAL_INTC || instruction->op == TEAL_BYTEC ||
                            instruction->op == TEAL_ARG;
-    if (has_short_forms && instruction->immediates[0] < 4)
+    if (has_short_forms && instruction->immediates[0] < TEAL_SHORT_REFERENCES)
         return 1;
     return 1 + (uint32_t)strlen(opcode->immediates);
 }

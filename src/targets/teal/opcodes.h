@@ -17,8 +17,9 @@ enum {
     TEAL_STRING_LIMIT = 4096,
     TEAL_BIG_NUMBER_LIMIT = 64, /* bytes in an operand of b+ and the like */
     TEAL_SLOT_COUNT = 256,
-    TEAL_POOL_LIMIT = 256, /* constants that intc or bytec can reach */
-    TEAL_CASE_LIMIT = 255, /* labels of a switch or match */
+    TEAL_POOL_LIMIT = 256,     /* constants that intc or bytec can reach */
+    TEAL_SHORT_REFERENCES = 4, /* of those, and of arguments, have an opcode of their own */
+    TEAL_CASE_LIMIT = 255,     /* labels of a switch or match */
     TEAL_PAGE_SIZE = 2048,
 };
 

@@ -137,7 +137,7 @@ void teal_check_mode(const teal_program *program)
     bool is_signature = program->mode == TEAL_MODE_SIGNATURE;
     for (uint32_t i = 0; i < program->code.count; i++) {
         const teal_instruction *instruction = &program->code.items[i];
-        if (teal_has_trait(instruction->op, is_signature ? TEAL_TRAIT_APP : TEAL_TRAIT_SIG))
+        if (teal_is_forbidden(program, instruction->op))
             ph_fail(program->context, instruction->origin, "%s cannot contain '%s'",
                     is_signature ? "a logic signature" : "an application",
                     teal_opcodes[instruction->op].name);

@@ -22,12 +22,10 @@ static bool is_returned_zero(const graph *g, uint32_t at, const teal_instruction
     const teal_instruction *instruction = &g->code->items[at];
     if (at + 1 == g->code->count || instruction[1].op != TEAL_RETURN)
         return false;
-    teal_op op = instruction->op;
-    const teal_constant *constant = op == TEAL_PUSHINT ? instruction->constant : NULL;
-    if (block && op >= TEAL_INTC && op <= TEAL_INTC_3) {
-        uint32_t entry = op == TEAL_INTC ? instruction->immediates[0] : op - TEAL_INTC_0;
-        constant = entry < block->count ? block->constants[entry] : NULL;
-    }
+    const teal_constant *constant = instruction->op == TEAL_PUSHINT ? instruction->constant : NULL;
+    int entry = teal_entry_read_by(instruction, TEAL_UINT);
+    if (block && entry >= 0 && (uint32_t)entry < block->count)
+        constant = block->constants[entry];
     return constant && !constant->template_name && constant->number == 0;
 }
 
@@ -89,7 +87,7 @@ static costs costs_at(const graph *g, const costs *known, uint32_t at)
     for (uint32_t n = 0, next; op != TEAL_CALLSUB && successor(g, at, n, &next); n++)
         after = (costs){larger(after.to_approve, known[next].to_approve),
                         larger(after.to_leave, known[next].to_leave)};
-    int64_t own = teal_cost_of(op, instruction->immediates[0], g->program->version).base;
+    int64_t own = teal_least_cost(instruction, g->program->version);
     return (costs){add(own, after.to_approve), add(own, after.to_leave)};
 }
 

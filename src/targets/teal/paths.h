@@ -2,7 +2,7 @@
 #ifndef PH_TARGETS_TEAL_PATHS_H
 #define PH_TARGETS_TEAL_PATHS_H
 
-#include "targets/teal/assemble.h"
+#include "targets/teal/assemble/assemble.h"
 
 /* The index in `code` of each label. */
 uint32_t *teal_place_labels(const teal_program *program, const teal_code *code);

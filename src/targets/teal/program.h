@@ -132,6 +132,19 @@ static inline bool teal_slot_set_is_full(const teal_slot_set *set)
     return (set->bits[0] & set->bits[1] & set->bits[2] & set->bits[3]) == UINT64_MAX;
 }
 
+static inline void teal_slot_set_include(teal_slot_set *set, const teal_slot_set *more)
+{
+    for (size_t i = 0; i < PH_COUNT_OF(set->bits); i++)
+        set->bits[i] |= more->bits[i];
+}
+
+/* The opcodes for constants of one type. */
+typedef struct {
+    teal_op pseudo, push, push_many, block, reference, first_short_reference;
+} teal_constant_ops;
+
+extern const teal_constant_ops teal_constant_ops_of[2]; /* by teal_type */
+
 /* Questions about one instruction. */
 
 typedef struct {
@@ -149,6 +162,15 @@ typedef struct {
 
 /* Those that it holds, and not what a reference stands for. The list may point into it. */
 teal_constants teal_constants_of(const teal_instruction *instruction);
+
+/* The entry that it reads from the block of that type, or -1. */
+int teal_entry_read_by(const teal_instruction *instruction, teal_type type);
+
+/* The value of an immediate with the letter d. */
+static inline int32_t teal_signed_immediate(uint8_t immediate)
+{
+    return immediate <= INT8_MAX ? immediate : immediate - (UINT8_MAX + 1);
+}
 
 /* TEAL_NO_FIELD if it names none. */
 teal_field_id teal_field_of(const teal_instruction *instruction);
@@ -168,6 +190,19 @@ char teal_result_type(const teal_instruction *instruction, unsigned n);
 
 /* Whether it may fail, given a stack with room and with arguments of those types. */
 bool teal_can_fail(const teal_program *program, const teal_instruction *instruction);
+
+/* Whether the program's mode rules it out. One with no mode counts as an application. */
+static inline bool teal_is_forbidden(const teal_program *program, teal_op op)
+{
+    return teal_has_trait(op,
+                          program->mode == TEAL_MODE_SIGNATURE ? TEAL_TRAIT_APP : TEAL_TRAIT_SIG);
+}
+
+/* Leaving out what depends on the length of an argument. */
+static inline uint16_t teal_least_cost(const teal_instruction *instruction, unsigned version)
+{
+    return teal_cost_of(instruction->op, instruction->immediates[0], version).base;
+}
 
 /* The teal_state bits that its results depend on. */
 unsigned teal_reads(const teal_instruction *instruction);

@@ -2,7 +2,7 @@
 #ifndef PH_TARGETS_TEAL_SOURCE_MAP_H
 #define PH_TARGETS_TEAL_SOURCE_MAP_H
 
-#include "targets/teal/assemble.h"
+#include "targets/teal/assemble/assemble.h"
 #include "targets/teal/options.h"
 
 /* Adds it to the request's attachments, if the options ask for one. `lines` are those of the new

@@ -2,6 +2,8 @@
 #ifndef PH_TARGETS_TEAL_TRANSACTION_NAMES_H
 #define PH_TARGETS_TEAL_TRANSACTION_NAMES_H
 
+#include "base/file.h"
+
 enum {
     TEAL_TYPE_UNKNOWN,
     TEAL_TYPE_PAYMENT,
@@ -32,5 +34,8 @@ typedef struct {
 
 extern const teal_type_name teal_type_names[TEAL_TYPE_COUNT];
 extern const char *const teal_action_names[TEAL_ACTION_COUNT];
+
+/* By its brief name. TEAL_TYPE_COUNT if there is none. */
+unsigned teal_type_named(ph_bytes name);
 
 #endif

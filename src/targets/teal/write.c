@@ -119,7 +119,8 @@ static void write_immediate(writer *w, const teal_instruction *instruction, unsi
     } else if (letter == 's') {
         ph_append(w->context, &w->text, " %" PRIu32, instruction->slot);
     } else if (letter == 'u' || letter == 'd') {
-        ph_append(w->context, &w->text, " %d", letter == 'd' ? (int8_t)value : value);
+        ph_append(w->context, &w->text, " %d",
+                  letter == 'd' ? teal_signed_immediate(value) : value);
     } else {
         ph_append(w->context, &w->text, " %s", teal_fields[teal_field_of(instruction)].name);
     }

@@ -2,7 +2,7 @@
 #ifndef PH_TARGETS_TEAL_ASSEMBLE_ASSEMBLER_H
 #define PH_TARGETS_TEAL_ASSEMBLE_ASSEMBLER_H
 
-#include "targets/teal/assemble.h"
+#include "targets/teal/assemble/assemble.h"
 
 typedef struct {
     const teal_program *program;
@@ -31,17 +31,8 @@ static inline void teal_refuse(teal_assembler *a, const teal_instruction *at, co
     a->problem_position = at->origin;
 }
 
-/* The opcodes for constants of one type. */
-typedef struct {
-    teal_op pseudo, push, push_many, block, reference, first_short_reference;
-} teal_constant_ops;
-
-extern const teal_constant_ops teal_constant_ops_of[2];
-
 /* Whether the assembler chooses how to get its constant, which is of that type. */
 bool teal_is_pseudo_constant(const teal_instruction *instruction, teal_type type);
-/* The entry of the block that it reads, or -1. */
-int teal_entry_read_by(const teal_instruction *instruction, teal_type type);
 
 static inline uint64_t teal_zigzag(int64_t number)
 {

@@ -3,28 +3,13 @@
 
 #include <stdlib.h>
 
-enum { SHORT_REFERENCES = 4, MOST_OWN_BLOCKS = 2 };
-
-const teal_constant_ops teal_constant_ops_of[2] = {
-    [TEAL_UINT] = {TEAL_INT, TEAL_PUSHINT, TEAL_PUSHINTS, TEAL_INTCBLOCK, TEAL_INTC, TEAL_INTC_0},
-    [TEAL_BYTES] = {TEAL_BYTE, TEAL_PUSHBYTES, TEAL_PUSHBYTESS, TEAL_BYTECBLOCK, TEAL_BYTEC,
-                    TEAL_BYTEC_0},
-};
+enum { MOST_OWN_BLOCKS = 2 };
 
 bool teal_is_pseudo_constant(const teal_instruction *instruction, teal_type type)
 {
     teal_op op = instruction->op;
     return type == TEAL_UINT ? op == TEAL_INT
                              : op == TEAL_BYTE || op == TEAL_ADDR || op == TEAL_METHOD;
-}
-
-int teal_entry_read_by(const teal_instruction *instruction, teal_type type)
-{
-    const teal_constant_ops *ops = &teal_constant_ops_of[type];
-    if (instruction->op == ops->reference)
-        return instruction->immediates[0];
-    int entry = (int)instruction->op - (int)ops->first_short_reference;
-    return entry >= 0 && entry < SHORT_REFERENCES ? entry : -1;
 }
 
 typedef struct {

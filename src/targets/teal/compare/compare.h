@@ -45,8 +45,7 @@ typedef struct {
     ph_position stops[2];
 } teal_comparison;
 
-/* The programs get one mode, if either has none. What it returns belongs to the second's context.
- */
+/* The programs get one mode, if either has none. The result belongs to the second's context. */
 teal_comparison teal_compare(teal_program *first, teal_program *second,
                              teal_comparison_settings settings);
 

@@ -36,25 +36,19 @@ void teal_open_side(teal_search *s, teal_side *side, const teal_program *program
     }
 }
 
-static ph_bytes keep_bytes(teal_search *s, ph_bytes bytes)
-{
-    return (ph_bytes){bytes.size ? ph_arena_copy(s->arena, bytes.data, bytes.size, 1) : "",
-                      bytes.size};
-}
-
 const teal_witness *teal_save_scenario(teal_search *s)
 {
-    const teal_facts *facts = &s->scenario.facts;
+    const teal_fact_set *facts = &s->scenario.facts;
     teal_witness *witness = PH_NEW(s->arena, teal_witness);
     teal_fact *copies = PH_RAW_ARRAY(s->arena, teal_fact, facts->list.count);
     for (uint32_t i = 0; i < facts->list.count; i++) {
         teal_fact fact = *facts->list.items[i];
         if (fact.last_use != s->scenario.clock)
             continue;
-        fact.key.account = keep_bytes(s, fact.key.account);
-        fact.key.name = keep_bytes(s, fact.key.name);
+        fact.key.account = teal_copy_bytes(s->arena, fact.key.account);
+        fact.key.name = teal_copy_bytes(s->arena, fact.key.name);
         if (fact.value.bytes)
-            fact.value.bytes = keep_bytes(s, teal_bytes_of(fact.value)).data;
+            fact.value.bytes = teal_copy_bytes(s->arena, teal_bytes_of(fact.value)).data;
         copies[witness->count++] = fact;
     }
     witness->facts = copies;
@@ -106,7 +100,7 @@ static void note_reads(teal_search *s, teal_side *side, const teal_witness **wit
 {
     for (uint32_t i = 1; side->outcome->verdict == TEAL_APPROVED && i < side->trace.steps.count;
          i++) {
-        const teal_step *step = &side->trace.steps.items[i];
+        const teal_trace_step *step = &side->trace.steps.items[i];
         uint32_t bit = step->fact ? 1U << step->fact->key.kind : 0;
         if ((bit & ~side->kinds_read[step->at]) && !*witness)
             *witness = teal_save_scenario(s);

@@ -76,7 +76,7 @@ static bool invent_field(teal_search *s, teal_fact *fact)
     case TEAL_FIELD_TXN_GROUP_INDEX: *number = teal_one_in(s, 2) ? 0 : teal_pick(s, 4); return true;
     case TEAL_FIELD_TXN_XFER_ASSET:
     case TEAL_FIELD_TXN_ASSETS:
-    case TEAL_FIELD_TXN_APPLICATIONS: *number = 2000 + teal_pick(s, 3); return true;
+    case TEAL_FIELD_TXN_APPLICATIONS: *number = TEAL_INVENTED_ID + teal_pick(s, 3); return true;
     case TEAL_FIELD_ACCOUNT_BALANCE:
     case TEAL_FIELD_HOLDING_BALANCE: *number = 1000000000000 + teal_pick(s, 1000); return true;
     /* These keep their defaults. */

@@ -101,7 +101,7 @@ static const char *name_of_store(const teal_key *key)
     }
 }
 
-static bool writes_differ(teal_search *s, ph_text *text, const teal_facts *writes)
+static bool writes_differ(teal_search *s, ph_text *text, const teal_fact_set *writes)
 {
     for (uint32_t i = 0; i < writes->list.count; i++) {
         const teal_key *key = &writes->list.items[i]->key;

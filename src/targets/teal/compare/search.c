@@ -1,5 +1,4 @@
-/* The search's loop: episodes, each of which starts from a kept scenario and changes it in steps.
- */
+/* The search's loop: each episode starts from a kept scenario, and changes it in steps. */
 #include "targets/teal/compare/search.h"
 
 enum {
@@ -183,7 +182,7 @@ static void record_difference(teal_search *s)
         s->result.outcomes[i] = side->outcome;
         s->result.stops[i] = at < side->code->count ? side->code->items[at].origin : PH_NO_POSITION;
     }
-    teal_facts *facts = &s->scenario.facts;
+    teal_fact_set *facts = &s->scenario.facts;
     const teal_witness *used = teal_save_scenario(s);
     teal_clear_facts(facts);
     for (uint32_t i = 0; i < used->count; i++)

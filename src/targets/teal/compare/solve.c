@@ -6,7 +6,7 @@
 typedef struct {
     teal_search *s;
     const teal_side *side;
-    const teal_step *step;
+    const teal_trace_step *step;
     teal_value present, wanted;
 } problem;
 
@@ -22,7 +22,7 @@ static unsigned choose_argument(const problem *p)
     const teal_value *in = p->step->arguments;
     if (!in[0].source || !in[1].source)
         return !in[0].source;
-    const teal_step *steps = p->side->trace.steps.items;
+    const teal_trace_step *steps = p->side->trace.steps.items;
     return (steps[in[1].source].youngest > steps[in[0].source].youngest) != teal_one_in(p->s, 4);
 }
 
@@ -54,11 +54,8 @@ static bool set_fact(const problem *p)
 
 static bool solve_type_name(const problem *p)
 {
-    for (uint64_t type = 0; type < TEAL_TYPE_COUNT; type++) {
-        if (teal_same_bytes(teal_bytes_of(p->wanted), teal_text_bytes(teal_type_names[type].brief)))
-            return want_number(p, 0, type);
-    }
-    return want_number(p, 0, teal_pick(p->s, TEAL_TYPE_COUNT));
+    unsigned type = teal_type_named(teal_bytes_of(p->wanted));
+    return want_number(p, 0, type < TEAL_TYPE_COUNT ? type : teal_pick(p->s, TEAL_TYPE_COUNT));
 }
 
 /* A big number, as far as it fits. */
@@ -100,14 +97,20 @@ static bool solve_logic(const problem *p)
     return changed;
 }
 
-static bool solve_equality(const problem *p, bool wants_equal)
+static bool want_same_as_other(const problem *p, unsigned n)
 {
     const teal_value *in = p->step->arguments;
     bool is_big = p->step->op == TEAL_B_EQ || p->step->op == TEAL_B_NE;
+    if (is_big && !teal_one_in(p->s, 4))
+        return want_magnitude(p, n, magnitude(in[!n]));
+    return teal_want(p->s, p->side, in[n], in[!n]);
+}
+
+static bool solve_equality(const problem *p, bool wants_equal)
+{
+    const teal_value *in = p->step->arguments;
     for (unsigned tries = 0, n = choose_argument(p); tries < 2; tries++, n = !n) {
-        if (!wants_equal                      ? teal_want_other(p->s, p->side, in[n])
-            : is_big && !teal_one_in(p->s, 4) ? want_magnitude(p, n, magnitude(in[!n]))
-                                              : teal_want(p->s, p->side, in[n], in[!n]))
+        if (wants_equal ? want_same_as_other(p, n) : teal_want_other(p->s, p->side, in[n]))
             return true;
     }
     return false;
@@ -194,7 +197,7 @@ static bool want_patched(const problem *p, uint64_t start, uint64_t length, teal
 
 static bool solve_extraction(const problem *p)
 {
-    const teal_step *step = p->step;
+    const teal_trace_step *step = p->step;
     bool is_dynamic = step->op == TEAL_EXTRACT3 || step->op == TEAL_SUBSTRING3;
     uint64_t start = is_dynamic ? step->arguments[1].number : step->immediates[0];
     bool runs_to_end = start + p->present.number == step->arguments[0].number;
@@ -243,7 +246,7 @@ static bool solve_concatenation(const problem *p)
 
 static bool solve_replacement(const problem *p)
 {
-    const teal_step *step = p->step;
+    const teal_trace_step *step = p->step;
     bool is_dynamic = step->op == TEAL_REPLACE3;
     uint64_t start = is_dynamic ? step->arguments[1].number : step->immediates[0];
     teal_value part = step->arguments[1 + is_dynamic];

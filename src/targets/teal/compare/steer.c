@@ -188,7 +188,7 @@ static bool disturb(teal_search *s, const teal_side *side, teal_value value, tea
 /* Makes it the key or the value of another fact, in case a program takes the two to differ. */
 static bool make_alias(teal_search *s, const teal_side *side, teal_value value)
 {
-    const teal_facts *facts = &s->scenario.facts;
+    const teal_fact_set *facts = &s->scenario.facts;
     for (uint32_t i = 0, first = teal_pick(s, facts->list.count); i < facts->list.count; i++) {
         const teal_fact *other = facts->list.items[(first + i) % facts->list.count];
         ph_bytes name = other->key.name.size ? other->key.name : other->key.account;
@@ -203,7 +203,7 @@ static bool make_alias(teal_search *s, const teal_side *side, teal_value value)
 /* One of the steps whose instructions have been probed least. */
 static uint32_t least_probed_step(teal_search *s, const teal_side *side)
 {
-    const teal_step *steps = side->trace.steps.items;
+    const teal_trace_step *steps = side->trace.steps.items;
     uint32_t chosen = 1, ties = 0;
     for (uint32_t i = 1; i < side->trace.steps.count; i++) {
         uint32_t probes = side->probes[steps[i].at], least = side->probes[steps[chosen].at];
@@ -219,7 +219,7 @@ bool teal_probe(teal_search *s, const teal_side *side)
     if (side->trace.steps.count < 2)
         return false;
     uint32_t index = least_probed_step(s, side);
-    const teal_step *step = &side->trace.steps.items[index];
+    const teal_trace_step *step = &side->trace.steps.items[index];
     uint32_t turn = side->probes[step->at]++;
     if (step->kind == TEAL_STEP_PRESENCE ||
         (step->fact && teal_shape_of(&step->fact->key).may_be_absent && teal_one_in(s, 4))) {

@@ -28,9 +28,7 @@ static teal_value parameter(teal_machine *m, uint64_t id, teal_field_id field)
 static void require_permission(teal_machine *m, teal_value owner)
 {
     static const char denied[] = "the box's application does not allow this";
-    if (!teal_require(m, owner.number >= TEAL_LOWEST_ID, "an id is 256 or more",
-                      teal_hint_number(owner, owner.number + 2000)) ||
-        teal_application_key(m, owner.number) == 0)
+    if (!teal_require_id(m, owner) || teal_application_key(m, owner.number) == 0)
         return;
     teal_key application = {.kind = TEAL_FACT_APP, .field = TEAL_NO_FIELD, .id = owner.number};
     teal_require_true(m, teal_exists(m, application), "the application does not exist");
@@ -124,9 +122,9 @@ static void splice(teal_machine *m, const box *b, teal_value start, teal_value l
     memcpy(bytes + to, old.bytes + from, old.number - (from > to ? from : to));
     if (from == to)
         contents = teal_derive(m,
-                               (teal_step){.kind = TEAL_STEP_COMPUTED,
-                                           .op = TEAL_REPLACE3,
-                                           .arguments = {old, start, part}},
+                               (teal_trace_step){.kind = TEAL_STEP_COMPUTED,
+                                                 .op = TEAL_REPLACE3,
+                                                 .arguments = {old, start, part}},
                                contents);
     write_box(m, b, &contents);
 }
@@ -141,9 +139,9 @@ static void use_existing_box(teal_machine *m, teal_op op, const box *b, const te
     } else if (op == TEAL_BOX_SPLICE) {
         splice(m, b, in[0], in[1], in[2]);
     } else if (require_range(m, b, in[0], in[1])) {
-        teal_step step = {.kind = TEAL_STEP_COMPUTED,
-                          .op = TEAL_EXTRACT3,
-                          .arguments = {b->contents, in[0], in[1]}};
+        teal_trace_step step = {.kind = TEAL_STEP_COMPUTED,
+                                .op = TEAL_EXTRACT3,
+                                .arguments = {b->contents, in[0], in[1]}};
         results[0] =
             teal_derive(m, step, teal_bytes_value(b->contents.bytes + in[0].number, in[1].number));
     }
@@ -151,9 +149,9 @@ static void use_existing_box(teal_machine *m, teal_op op, const box *b, const te
 
 static teal_value compute_one(teal_machine *m, teal_op op, teal_value argument, uint64_t result)
 {
-    return teal_derive(m,
-                       (teal_step){.kind = TEAL_STEP_COMPUTED, .op = op, .arguments = {argument}},
-                       teal_number_value(result));
+    return teal_derive(
+        m, (teal_trace_step){.kind = TEAL_STEP_COMPUTED, .op = op, .arguments = {argument}},
+        teal_number_value(result));
 }
 
 void teal_access_box(teal_machine *m, const teal_value *arguments, teal_value *results)

@@ -118,8 +118,7 @@ static teal_key create(teal_machine *m, teal_inner *inner, teal_field_id effect)
     bool is_asset = effect == TEAL_FIELD_TXN_CREATED_ASSET_ID;
     teal_value id =
         teal_get(m, (teal_key){.kind = TEAL_FACT_INNER, .field = effect, .id = inner->number});
-    teal_require(m, id.number >= TEAL_LOWEST_ID, "an id is 256 or more",
-                 teal_hint_number(id, id.number + 2000));
+    teal_require_id(m, id);
     inner->fields[effect] = id;
     teal_key key = {.kind = is_asset ? TEAL_FACT_ASSET : TEAL_FACT_APP,
                     .field = TEAL_NO_FIELD,

@@ -1,7 +1,6 @@
 #include "targets/teal/eval/facts.h"
 
 #include "base/bytes.h"
-#include "targets/teal/encodings.h"
 #include "targets/teal/hashes.h"
 #include "targets/teal/transaction_names.h"
 
@@ -12,7 +11,7 @@ static uint64_t hash_key(const teal_key *key)
     return ph_hash_bytes(hash, key->name.data, key->name.size);
 }
 
-teal_fact *teal_find_fact(const teal_facts *facts, const teal_key *key)
+teal_fact *teal_find_fact(const teal_fact_set *facts, const teal_key *key)
 {
     if (facts->list.count == 0)
         return NULL;
@@ -28,25 +27,19 @@ teal_fact *teal_find_fact(const teal_facts *facts, const teal_key *key)
     return NULL;
 }
 
-static ph_bytes copy_bytes(ph_arena *arena, ph_bytes bytes)
-{
-    return (ph_bytes){bytes.size ? ph_arena_copy(arena, bytes.data, bytes.size, 1) : "",
-                      bytes.size};
-}
-
-teal_fact *teal_add_fact(teal_facts *facts, const teal_key *key)
+teal_fact *teal_add_fact(teal_fact_set *facts, const teal_key *key)
 {
     teal_fact *fact = PH_NEW(facts->arena, teal_fact);
     fact->key = *key;
-    fact->key.account = copy_bytes(facts->arena, key->account);
-    fact->key.name = copy_bytes(facts->arena, key->name);
+    fact->key.account = teal_copy_bytes(facts->arena, key->account);
+    fact->key.name = teal_copy_bytes(facts->arena, key->name);
     fact->order = facts->list.count;
     PH_PUSH(facts->arena->context, facts->list, fact);
     ph_table_add(facts->arena->context, &facts->table, hash_key(key), fact);
     return fact;
 }
 
-teal_fact *teal_set_fact(teal_facts *facts, const teal_key *key, teal_value value)
+teal_fact *teal_set_fact(teal_fact_set *facts, const teal_key *key, teal_value value)
 {
     teal_fact *fact = teal_find_fact(facts, key);
     if (!fact)
@@ -54,11 +47,11 @@ teal_fact *teal_set_fact(teal_facts *facts, const teal_key *key, teal_value valu
     fact->is_present = true;
     fact->value = teal_number_value(value.number);
     if (value.bytes)
-        fact->value.bytes = copy_bytes(facts->arena, teal_bytes_of(value)).data;
+        fact->value.bytes = teal_copy_bytes(facts->arena, teal_bytes_of(value)).data;
     return fact;
 }
 
-void teal_clear_facts(teal_facts *facts)
+void teal_clear_facts(teal_fact_set *facts)
 {
     if (facts->list.count)
         ph_table_release(facts->arena->context, &facts->table);

@@ -19,6 +19,7 @@ enum {
     /* Smaller numbers can only be places in a transaction's lists. */
     TEAL_LOWEST_ID = 256,
     TEAL_DEFAULT_APPLICATION = 1001,
+    TEAL_INVENTED_ID = 2000, /* the first that a search tries */
     TEAL_MIN_FEE = 1000,
     TEAL_MIN_BALANCE_STEP = 100000,
 };
@@ -103,26 +104,31 @@ static inline teal_field_id teal_count_field(teal_field_id array)
     return array + 1;
 }
 
+static inline bool teal_is_count_field(teal_field_id field)
+{
+    return field > 0 && (teal_fields[field - 1].traits & TEAL_FIELD_IS_ARRAY);
+}
+
 /* Only `arena` needs setting. Facts do not move, and keep the order in which they were added. */
 typedef struct {
     ph_arena *arena;
     PH_VECTOR(teal_fact *) list;
     ph_table table;
-} teal_facts;
+} teal_fact_set;
 
-teal_fact *teal_find_fact(const teal_facts *facts, const teal_key *key);
+teal_fact *teal_find_fact(const teal_fact_set *facts, const teal_key *key);
 /* It must be new. It starts absent, with a copy of the key's bytes. */
-teal_fact *teal_add_fact(teal_facts *facts, const teal_key *key);
+teal_fact *teal_add_fact(teal_fact_set *facts, const teal_key *key);
 /* Finds or adds it, and makes it present with a copy of the value. */
-teal_fact *teal_set_fact(teal_facts *facts, const teal_key *key, teal_value value);
+teal_fact *teal_set_fact(teal_fact_set *facts, const teal_key *key, teal_value value);
 /* Gives nothing back to the arena. */
-void teal_clear_facts(teal_facts *facts);
+void teal_clear_facts(teal_fact_set *facts);
 
 /* May change a new fact from its default. */
 typedef void teal_inventor(void *user, teal_fact *fact);
 
 typedef struct {
-    teal_facts facts;
+    teal_fact_set facts;
     teal_inventor *invent; /* may be null */
     void *user;
     uint32_t clock;

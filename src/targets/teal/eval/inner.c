@@ -49,11 +49,7 @@ static void add_draft(teal_machine *m)
 
 static void set_type(teal_machine *m, teal_inner *draft, teal_value value)
 {
-    uint64_t type = value.bytes ? TEAL_TYPE_UNKNOWN : value.number;
-    for (uint64_t i = 0; value.bytes && i < TEAL_TYPE_COUNT; i++) {
-        if (teal_same_bytes(teal_bytes_of(value), teal_text_bytes(teal_type_names[i].brief)))
-            type = i;
-    }
+    uint64_t type = value.bytes ? teal_type_named(teal_bytes_of(value)) : value.number;
     bool is_newer = type == TEAL_TYPE_KEY_REGISTRATION || type == TEAL_TYPE_CALL;
     bool is_allowed = type >= TEAL_TYPE_PAYMENT && type <= TEAL_TYPE_CALL &&
                       (!is_newer || m->program->version >= MORE_TYPES_VERSION);

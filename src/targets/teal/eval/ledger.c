@@ -46,7 +46,7 @@ static uint64_t *entry_count(teal_machine *m, const teal_key *key, teal_value va
     if (count)
         return &count->value.number;
     count = teal_add_fact(&m->entry_counts, &store);
-    const teal_facts *facts = &m->scenario->facts;
+    const teal_fact_set *facts = &m->scenario->facts;
     for (uint32_t i = 0; i < facts->list.count && facts->list.items[i]->is_given; i++) {
         const teal_fact *fact = facts->list.items[i];
         count->value.number +=
@@ -139,7 +139,7 @@ static void look_up_account(teal_machine *m, teal_value reference, teal_field_id
     if (balance_field == TEAL_NO_FIELD)
         return;
     teal_value balance = teal_get(m, teal_account_key(account, balance_field));
-    teal_step step = {.kind = TEAL_STEP_COMPUTED, .op = TEAL_GT, .arguments = {balance}};
+    teal_trace_step step = {.kind = TEAL_STEP_COMPUTED, .op = TEAL_GT, .arguments = {balance}};
     results[1] = teal_derive(m, step, teal_number_value(balance.number > 0));
 }
 

@@ -49,6 +49,11 @@ bool teal_require_length(teal_machine *m, teal_value string, uint64_t least, uin
     return teal_require(m, string.number >= least && string.number <= most, reason, hint);
 }
 
+bool teal_require_id(teal_machine *m, teal_value id)
+{
+    return teal_require(m, id.number >= TEAL_LOWEST_ID, "an id is 256 or more", teal_hint_id(id));
+}
+
 void teal_charge_memory(teal_machine *m, uint64_t size)
 {
     m->memory_used += size;
@@ -56,7 +61,7 @@ void teal_charge_memory(teal_machine *m, uint64_t size)
         teal_stop(m, TEAL_CANNOT_RUN, "the run has made more than 256 MiB of strings");
 }
 
-teal_value teal_derive(teal_machine *m, teal_step step, teal_value result)
+teal_value teal_derive(teal_machine *m, teal_trace_step step, teal_value result)
 {
     teal_trace *trace = m->settings.trace;
     result.source = 0;
@@ -84,7 +89,7 @@ teal_value teal_get(teal_machine *m, teal_key key)
     if (write)
         return write->is_present ? write->value : teal_number_value(0);
     teal_fact *fact = teal_learn(m->scenario, &key);
-    return teal_derive(m, (teal_step){.kind = TEAL_STEP_FACT, .fact = fact},
+    return teal_derive(m, (teal_trace_step){.kind = TEAL_STEP_FACT, .fact = fact},
                        fact->is_present ? fact->value : teal_number_value(0));
 }
 
@@ -94,7 +99,7 @@ teal_value teal_exists(teal_machine *m, teal_key key)
     if (write)
         return teal_number_value(write->is_present);
     teal_fact *fact = teal_learn(m->scenario, &key);
-    return teal_derive(m, (teal_step){.kind = TEAL_STEP_PRESENCE, .fact = fact},
+    return teal_derive(m, (teal_trace_step){.kind = TEAL_STEP_PRESENCE, .fact = fact},
                        teal_number_value(fact->is_present));
 }
 
@@ -120,7 +125,7 @@ void teal_adjust(teal_machine *m, teal_key key, uint64_t more, uint64_t less)
 {
     teal_value before = teal_get(m, key);
     uint64_t sum = ph_saturating_sum(before.number, more);
-    teal_step step = {
+    teal_trace_step step = {
         .kind = TEAL_STEP_COMPUTED,
         .op = more >= less ? TEAL_ADD : TEAL_SUB,
         .arguments = {before, teal_number_value(more >= less ? more - less : less - more)}};

@@ -26,12 +26,12 @@ typedef struct {
     teal_cost cost;
     teal_stack_use use;
     char types[TEAL_MOST_ARGUMENTS];
-} teal_plan;
+} teal_run_plan;
 
 struct teal_machine {
     const teal_program *program;
     teal_assembly assembly;
-    teal_plan *plans;
+    teal_run_plan *plans;
     uint32_t *places; /* of labels */
     /* The first instruction that the mode forbids, if it is not their count. */
     uint32_t forbidden;
@@ -55,7 +55,7 @@ struct teal_machine {
 
     uint64_t log_size;
     /* For the schema, by store and type. */
-    teal_facts entry_counts;
+    teal_fact_set entry_counts;
     /* The inner transactions that are not yet submitted. */
     teal_inner *drafts[TEAL_GROUP_LIMIT];
     uint32_t draft_count;
@@ -77,6 +77,7 @@ bool teal_require_true(teal_machine *m, teal_value flag, const char *reason);
 bool teal_require_below(teal_machine *m, teal_value index, teal_value count, const char *reason);
 bool teal_require_length(teal_machine *m, teal_value string, uint64_t least, uint64_t most,
                          const char *reason);
+bool teal_require_id(teal_machine *m, teal_value id);
 
 static inline bool teal_has_stopped(const teal_machine *m)
 {
@@ -88,6 +89,12 @@ static inline teal_hint teal_hint_number(teal_value culprit, uint64_t wanted)
     return (teal_hint){TEAL_HINT_VALUE, culprit, teal_number_value(wanted)};
 }
 
+/* For a number that is too small to be an id. */
+static inline teal_hint teal_hint_id(teal_value culprit)
+{
+    return teal_hint_number(culprit, TEAL_INVENTED_ID + culprit.number);
+}
+
 /* The ledger as the run has left it so far. What is absent reads as the number 0. */
 teal_value teal_get(teal_machine *m, teal_key key);
 teal_value teal_exists(teal_machine *m, teal_key key);
@@ -95,7 +102,7 @@ void teal_put(teal_machine *m, teal_key key, teal_value value);
 void teal_delete(teal_machine *m, teal_key key);
 
 /* Notes in the trace that `result` is what the opcode gives for the arguments. */
-teal_value teal_derive(teal_machine *m, teal_step step, teal_value result);
+teal_value teal_derive(teal_machine *m, teal_trace_step step, teal_value result);
 void teal_charge_memory(teal_machine *m, uint64_t size);
 
 /* stack.c and control.c. Each returns false if the opcode is not one of its own. */

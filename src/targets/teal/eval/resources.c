@@ -104,13 +104,12 @@ void teal_require_account(teal_machine *m, teal_value address)
         teal_require_true(m, access, "the account is not available");
 }
 
-static void require_id(teal_machine *m, teal_fact_kind kind, teal_value id)
+static void require_access(teal_machine *m, teal_fact_kind kind, teal_value id)
 {
     bool is_asset = kind == TEAL_FACT_ASSET_ACCESS;
     const char *reason =
         is_asset ? "the asset is not available" : "the application is not available";
-    if (!teal_require(m, id.number >= TEAL_LOWEST_ID, reason,
-                      teal_hint_number(id, id.number + 2000)))
+    if (!teal_require(m, id.number >= TEAL_LOWEST_ID, reason, teal_hint_id(id)))
         return;
     teal_value access = teal_exists(m, (teal_key){.kind = kind, .id = id.number});
     if (!access.number && !is_named(m, is_asset ? asset_fields : application_fields, id))
@@ -119,7 +118,7 @@ static void require_id(teal_machine *m, teal_fact_kind kind, teal_value id)
 
 void teal_require_asset(teal_machine *m, teal_value id)
 {
-    require_id(m, TEAL_FACT_ASSET_ACCESS, id);
+    require_access(m, TEAL_FACT_ASSET_ACCESS, id);
 }
 
 uint64_t teal_application_key(teal_machine *m, uint64_t id)
@@ -130,7 +129,7 @@ uint64_t teal_application_key(teal_machine *m, uint64_t id)
 void teal_require_application(teal_machine *m, teal_value id)
 {
     if (id.number == 0 || teal_application_key(m, id.number) != 0)
-        require_id(m, TEAL_FACT_APP_ACCESS, id);
+        require_access(m, TEAL_FACT_APP_ACCESS, id);
 }
 
 ph_bytes teal_resolve_account(teal_machine *m, teal_value reference, bool will_write)
@@ -158,8 +157,7 @@ static uint64_t resolve_id(teal_machine *m, teal_field_id array, teal_value refe
         id = teal_own_field(m, array, reference);
     else if (is_modern)
         (array == TEAL_FIELD_TXN_ASSETS ? teal_require_asset : teal_require_application)(m, id);
-    teal_require(m, id.number >= TEAL_LOWEST_ID, "an id is 256 or more",
-                 teal_hint_number(id, id.number + 2000));
+    teal_require_id(m, id);
     return id.number;
 }
 

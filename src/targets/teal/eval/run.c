@@ -68,13 +68,13 @@ bool teal_can_run(teal_op op)
     return !is_ecdsa && op != TEAL_FALCON_VERIFY && op != TEAL_VRF_VERIFY && op < TEAL_EC_ADD;
 }
 
-static teal_plan plan_for(const teal_instruction *instruction, unsigned version)
+static teal_run_plan plan_for(const teal_instruction *instruction, unsigned version)
 {
     teal_op op = instruction->op;
-    teal_plan plan = {.compute = teal_computer_of(op),
-                      .operate = operation_of(op),
-                      .cost = teal_cost_of(op, instruction->immediates[0], version),
-                      .use = teal_stack_use_of(instruction)};
+    teal_run_plan plan = {.compute = teal_computer_of(op),
+                          .operate = operation_of(op),
+                          .cost = teal_cost_of(op, instruction->immediates[0], version),
+                          .use = teal_stack_use_of(instruction)};
     for (unsigned i = 0; i < teal_opcodes[op].argument_count && i < TEAL_MOST_ARGUMENTS; i++)
         plan.types[i] = teal_argument_type(instruction, i, version);
     return plan;
@@ -86,15 +86,14 @@ teal_machine *teal_new_machine(const teal_program *program)
     m->program = program;
     m->assembly = teal_assemble(program);
     const teal_code *code = &m->assembly.code;
-    m->plans = PH_RAW_ARRAY(program->arena, teal_plan, code->count);
+    m->plans = PH_RAW_ARRAY(program->arena, teal_run_plan, code->count);
     m->places = teal_place_labels(program, code);
     m->forbidden = code->count;
     for (uint32_t i = code->count; i-- > 0;) {
         const teal_instruction *instruction = &code->items[i];
         m->plans[i] = plan_for(instruction, program->version);
         m->static_cost += m->plans[i].cost.base;
-        if (teal_has_trait(instruction->op,
-                           program->mode == TEAL_MODE_SIGNATURE ? TEAL_TRAIT_APP : TEAL_TRAIT_SIG))
+        if (teal_is_forbidden(program, instruction->op))
             m->forbidden = i;
     }
     m->outcome.scratch =
@@ -148,7 +147,7 @@ static void start_run(teal_machine *m, teal_scenario *scenario, teal_run_setting
     if (trace) {
         *trace = (teal_trace){.steps = trace->steps, .decisions = trace->decisions};
         trace->steps.count = trace->decisions.count = 0;
-        PH_PUSH(m->arena.context, trace->steps, (teal_step){0});
+        PH_PUSH(m->arena.context, trace->steps, (teal_trace_step){0});
     }
     m->budget = settings.budget ? settings.budget : pooled_budget(m);
 }
@@ -165,7 +164,7 @@ static void check_whole_program(teal_machine *m)
                   "before version 4, the budget must cover every instruction");
 }
 
-static bool check_arguments(teal_machine *m, const teal_plan *plan)
+static bool check_arguments(teal_machine *m, const teal_run_plan *plan)
 {
     if (m->height < plan->use.takes) {
         teal_reject(m, "the stack has too few values");
@@ -196,7 +195,7 @@ static bool charge(teal_machine *m, teal_cost price)
     return true;
 }
 
-static void compute(teal_machine *m, const teal_plan *plan, const teal_value *arguments,
+static void compute(teal_machine *m, const teal_run_plan *plan, const teal_value *arguments,
                     teal_value *results)
 {
     const teal_instruction *instruction = m->instruction;
@@ -209,15 +208,15 @@ static void compute(teal_machine *m, const teal_plan *plan, const teal_value *ar
     memcpy(results, c.results, sizeof c.results);
     if (!m->settings.trace)
         return;
-    teal_step step = {.kind = TEAL_STEP_COMPUTED,
-                      .op = instruction->op,
-                      .immediates = {instruction->immediates[0], instruction->immediates[1]}};
+    teal_trace_step step = {.kind = TEAL_STEP_COMPUTED,
+                            .op = instruction->op,
+                            .immediates = {instruction->immediates[0], instruction->immediates[1]}};
     memcpy(step.arguments, arguments, plan->use.takes * sizeof *arguments);
     for (; step.result_index < plan->use.gives; step.result_index++)
         results[step.result_index] = teal_derive(m, step, results[step.result_index]);
 }
 
-static void apply(teal_machine *m, const teal_plan *plan)
+static void apply(teal_machine *m, const teal_run_plan *plan)
 {
     teal_value *arguments = m->stack + m->height - plan->use.takes;
     teal_value results[TEAL_MOST_RESULTS] = {0};
@@ -244,7 +243,7 @@ static void apply(teal_machine *m, const teal_plan *plan)
 
 static void step(teal_machine *m)
 {
-    const teal_plan *plan = &m->plans[m->at];
+    const teal_run_plan *plan = &m->plans[m->at];
     if (!check_arguments(m, plan) || !charge(m, plan->cost))
         return;
     if (m->height - plan->use.takes + plan->use.gives > TEAL_STACK_LIMIT)

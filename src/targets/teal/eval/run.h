@@ -2,7 +2,7 @@
 #ifndef PH_TARGETS_TEAL_EVAL_RUN_H
 #define PH_TARGETS_TEAL_EVAL_RUN_H
 
-#include "targets/teal/assemble.h"
+#include "targets/teal/assemble/assemble.h"
 #include "targets/teal/eval/trace.h"
 
 enum {
@@ -44,15 +44,14 @@ typedef struct {
     uint32_t log_count;
     PH_VECTOR(teal_inner *) inners;
     /* What it wrote, even if that is what was there: see teal_is_change(). */
-    teal_facts writes;
+    teal_fact_set writes;
     teal_value *scratch;
 } teal_outcome;
 
 typedef struct {
     /* 0 for what the group would have. */
     uint64_t budget;
-    /* `global OpcodeBudget` always gives the whole budget, so that it cannot tell programs apart.
-     */
+    /* `global OpcodeBudget` always gives the same, so that it cannot tell programs apart. */
     bool hides_cost;
     /* May be null. */
     teal_trace *trace;

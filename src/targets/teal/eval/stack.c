@@ -22,21 +22,18 @@ static void push_entry(teal_machine *m, teal_type type, uint32_t entry)
         teal_reject(m, "the block in force has no such constant");
 }
 
-static bool use_constants(teal_machine *m, const teal_instruction *instruction)
+static bool use_constants(teal_machine *m, const teal_instruction *instruction, teal_type type)
 {
-    teal_op op = instruction->op;
-    if (op == TEAL_PUSHINT || op == TEAL_PUSHBYTES) {
-        push_constant(m, instruction->constant);
-    } else if (op >= TEAL_INTC && op <= TEAL_INTC_3) {
-        push_entry(m, TEAL_UINT, op == TEAL_INTC ? instruction->immediates[0] : op - TEAL_INTC_0);
-    } else if (op >= TEAL_BYTEC && op <= TEAL_BYTEC_3) {
-        push_entry(m, TEAL_BYTES,
-                   op == TEAL_BYTEC ? instruction->immediates[0] : op - TEAL_BYTEC_0);
-    } else if (op == TEAL_INTCBLOCK || op == TEAL_BYTECBLOCK) {
-        m->blocks[op == TEAL_INTCBLOCK ? TEAL_UINT : TEAL_BYTES] = instruction;
-    } else if (op == TEAL_PUSHINTS || op == TEAL_PUSHBYTESS) {
-        for (uint32_t i = 0; i < instruction->count; i++)
-            push_constant(m, instruction->constants[i]);
+    const teal_constant_ops *ops = &teal_constant_ops_of[type];
+    int entry = teal_entry_read_by(instruction, type);
+    if (entry >= 0) {
+        push_entry(m, type, (uint32_t)entry);
+    } else if (instruction->op == ops->block) {
+        m->blocks[type] = instruction;
+    } else if (instruction->op == ops->push || instruction->op == ops->push_many) {
+        teal_constants constants = teal_constants_of(instruction);
+        for (uint32_t i = 0; i < constants.count; i++)
+            push_constant(m, constants.items[i]);
     } else {
         return false;
     }
@@ -51,8 +48,7 @@ static teal_value *frame_place(teal_machine *m, uint32_t height)
         return NULL;
     }
     const teal_frame *frame = &PH_LAST(m->frames);
-    int64_t offset =
-        m->instruction->immediates[0] - (m->instruction->immediates[0] < 128 ? 0 : 256);
+    int64_t offset = teal_signed_immediate(m->instruction->immediates[0]);
     int64_t index = frame->height + offset;
     if (index >= 0 && index < height && !(frame->has_proto && -offset > frame->arguments))
         return &m->stack[index];
@@ -126,7 +122,9 @@ bool teal_move_values(teal_machine *m)
         break;
     case TEAL_FRAME_DIG: load(m, frame_place(m, m->height)); break;
     case TEAL_FRAME_BURY: store(frame_place(m, --m->height), top); break;
-    default: return use_constants(m, instruction);
+    default:
+        return use_constants(m, instruction, TEAL_UINT) ||
+               use_constants(m, instruction, TEAL_BYTES);
     }
     return true;
 }

@@ -11,11 +11,11 @@ typedef enum {
     TEAL_STEP_PRESENCE,  /* whether a fact is present */
     TEAL_STEP_TYPE_NAME, /* the Type for a TypeEnum */
     TEAL_STEP_COMPUTED,
-} teal_step_kind;
+} teal_trace_step_kind;
 
 /* One is made for each value that depends on the scenario: see teal_value.source. */
 typedef struct {
-    teal_step_kind kind;
+    teal_trace_step_kind kind;
     /* The instruction that was running. */
     uint32_t at;
     /* The greatest teal_fact.order that it depends on. */
@@ -25,7 +25,7 @@ typedef struct {
     teal_op op;
     uint8_t immediates[2], result_index;
     teal_value arguments[TEAL_STEP_ARGUMENTS];
-} teal_step;
+} teal_trace_step;
 
 /* A branch, an `assert` or a `return`. Way 0 is that of a zero condition, and for `switch` and
  * `match` the last way is to fall through. */
@@ -42,7 +42,7 @@ typedef struct {
 } teal_hint;
 
 typedef struct {
-    PH_VECTOR(teal_step) steps; /* the first is unused */
+    PH_VECTOR(teal_trace_step) steps; /* the first is unused */
     PH_VECTOR(teal_decision) decisions;
     teal_hint hint;
     /* Those of the instruction that failed. */

@@ -88,7 +88,7 @@ static teal_value read_element(teal_machine *m, transaction t, teal_field_id fie
     if (first != TEAL_NO_FIELD) {
         if (index.number == 0)
             return stored_field(m, t, first, 0);
-        teal_step step = {
+        teal_trace_step step = {
             .kind = TEAL_STEP_COMPUTED, .op = TEAL_SUB, .arguments = {index, teal_number_value(1)}};
         index = teal_derive(m, step, teal_number_value(index.number - 1));
     }
@@ -149,7 +149,7 @@ static teal_value read_field(teal_machine *m, transaction t, teal_field_id field
     case TEAL_FIELD_TXN_TYPE: {
         value = stored_field(m, t, TEAL_FIELD_TXN_TYPE_ENUM, 0);
         const char *name = value.number ? teal_type_names[value.number].brief : "";
-        return teal_derive(m, (teal_step){.kind = TEAL_STEP_TYPE_NAME, .arguments = {value}},
+        return teal_derive(m, (teal_trace_step){.kind = TEAL_STEP_TYPE_NAME, .arguments = {value}},
                            teal_bytes_value(name, strlen(name)));
     }
     case TEAL_FIELD_TXN_GROUP_INDEX:
@@ -223,8 +223,7 @@ void teal_read_transaction(teal_machine *m, const teal_value *arguments, teal_va
     const teal_instruction *instruction = m->instruction;
     const teal_opcode *opcode = &teal_opcodes[instruction->op];
     teal_field_id field = teal_field_of(instruction);
-    /* The place in the group, then the index: each is an immediate or an argument, if it is used.
-     */
+    /* The place in the group, then the index: each is an immediate, an argument or unused. */
     bool has_place = opcode->name[0] == 'g', is_place_immediate = opcode->immediates[0] == 'u';
     teal_value place = {0}, index = {0};
     if (has_place)

@@ -56,7 +56,7 @@ static uint64_t total_cost(const teal_code *code, unsigned version)
 {
     uint64_t cost = 0;
     for (uint32_t i = 0; i < code->count; i++)
-        cost += teal_cost_of(code->items[i].op, code->items[i].immediates[0], version).base;
+        cost += teal_least_cost(&code->items[i], version);
     return cost;
 }
 

@@ -1,4 +1,14 @@
-/* The optimizer for TEAL. */
+/* The optimizer for TEAL. optimize.c tries a few strategies and judges each result, and pipeline.c
+ * orders the passes of one try. Read graph/graph.h first.
+ *
+ *   graph/   the program as routines, blocks and steps; lifting it; its analyses
+ *   cost/    prices in bytes and cost, and the accounts that keep every path from getting dearer
+ *   values/  passes that use what is known of values: folding, rules, idioms
+ *   stack/   passes on where values are kept: slots, copies, dead values, the scheduler
+ *   flow/    passes on branches and calls
+ *   size/    the last passes, which may trade cost for bytes
+ *   emit/    the order of the blocks, the constant blocks, and instructions again
+ */
 #ifndef PH_TARGETS_TEAL_OPTIMIZE_OPTIMIZE_H
 #define PH_TARGETS_TEAL_OPTIMIZE_OPTIMIZE_H
 

@@ -158,12 +158,9 @@ static void start_reading(teal_reader *reader)
 
 teal_program *teal_read(ph_context *context, ph_bytes source, const teal_templates *templates)
 {
-    static const teal_templates no_templates;
     teal_program *program = teal_new_program(context, 1);
-    teal_reader reader = {.context = context,
-                          .arena = program->arena,
-                          .program = program,
-                          .templates = templates ? templates : &no_templates};
+    teal_reader reader = {
+        .context = context, .arena = program->arena, .program = program, .templates = templates};
     ph_require_line_feeds(context, source, 0);
     start_reading(&reader);
 

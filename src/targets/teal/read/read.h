@@ -22,8 +22,7 @@ typedef struct {
     teal_template_policy policy;
 } teal_templates;
 
-/* Fails on bad source, but leaves what depends on the layout to teal_assemble(). `templates` may be
- * null. */
+/* Fails on bad source, but leaves what depends on the layout to teal_assemble(). */
 teal_program *teal_read(ph_context *context, ph_bytes source, const teal_templates *templates);
 
 /* Adds the slots of `all`, `none` or a list such as `1,5-7`. Returns false for anything else. */

@@ -53,12 +53,6 @@ teal_slot_set teal_numbered_slots(const teal_program *program)
     return slots;
 }
 
-static void include(teal_slot_set *set, const teal_slot_set *more)
-{
-    for (size_t i = 0; i < PH_COUNT_OF(set->bits); i++)
-        set->bits[i] |= more->bits[i];
-}
-
 /* To keep all is to keep all that the program uses. */
 static void find_owners(packer *p, bool moves_numbered)
 {
@@ -138,15 +132,15 @@ static teal_slot_set find_clashes(const packer *p, const teal_lists *accesses, u
     for (uint32_t i = 0; i < p->flow.needed_after.count; i++) {
         uint32_t at = p->flow.needed_after.items[i];
         if (code[at].op == TEAL_CALLSUB)
-            include(&taken, &p->stored_by[teal_callee_of(&p->flow, &code[at])]);
+            teal_slot_set_include(&taken, &p->stored_by[teal_callee_of(&p->flow, &code[at])]);
         else if (code[at].op == TEAL_STORE && p->numbers[at] != NO_NUMBER)
             teal_slot_set_add(&taken, p->numbers[at]);
     }
     for (uint32_t i = 0; i < p->flow.storing_routines.count; i++)
-        include(&taken, &p->needed_across[p->flow.storing_routines.items[i]]);
+        teal_slot_set_include(&taken, &p->needed_across[p->flow.storing_routines.items[i]]);
     TEAL_EACH_LINK (access, *accesses, owner) {
         if (code[access->item].op == TEAL_STORE)
-            include(&taken, &p->needed_after[access->item]);
+            teal_slot_set_include(&taken, &p->needed_after[access->item]);
     }
     return taken;
 }
@@ -183,7 +177,7 @@ static bool find_number(packer *p, const teal_lists *accesses, uint32_t owner)
         return true;
     teal_follow_slot(&p->flow, accesses, owner);
     teal_slot_set taken = find_clashes(p, accesses, owner), avoided = taken;
-    include(&avoided, &p->doubtful);
+    teal_slot_set_include(&avoided, &p->doubtful);
     teal_slot number = first_free(p, teal_slot_set_is_full(&avoided) ? &taken : &avoided);
     if (number != NO_NUMBER)
         give_number(p, accesses, owner, number);

@@ -12,6 +12,7 @@ enum {
     /* The bytes of a step that the version lacks, or whose depth does not fit. */
     TEAL_UNWRITABLE = 10000,
     TEAL_JUMP_BYTES = 3,
+    TEAL_DIG_BYTES = 2,
 };
 
 static inline teal_price teal_add_prices(teal_price a, teal_price b)

@@ -119,8 +119,7 @@ static void place_blocks(teal_graph *graph)
     if (graph->is_on[TEAL_PASS_LAYOUT] && graph->program->version >= TEAL_LOOPS_VERSION) {
         place_chains(graph);
     } else {
-        /* Old versions cannot branch backwards, and this order never does unless there is a loop.
-         */
+        /* Old versions cannot branch backwards, and this order does so only for a loop. */
         TEAL_EACH_BLOCK (block, graph)
             graph->layout.items[graph->layout.count++] = block;
         if (!graph->is_on[TEAL_PASS_LAYOUT] && graph->program->version >= TEAL_LOOPS_VERSION)

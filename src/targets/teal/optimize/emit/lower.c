@@ -1,3 +1,4 @@
+/* Writes the blocks as instructions, with labels and constant blocks. */
 #include "base/text.h"
 #include "targets/teal/optimize/cost/slack.h"
 #include "targets/teal/optimize/emit/emit.h"
@@ -15,44 +16,6 @@ typedef struct {
     /* An address template cannot be written in a block, so the assembler must make that. */
     bool leaves_bytes_to_assembler;
 } lowerer;
-
-static const struct {
-    teal_op push, pushes, block, reference, short_reference;
-} constant_ops[] = {
-    [TEAL_UINT] = {TEAL_PUSHINT, TEAL_PUSHINTS, TEAL_INTCBLOCK, TEAL_INTC, TEAL_INTC_0},
-    [TEAL_BYTES] = {TEAL_PUSHBYTES, TEAL_PUSHBYTESS, TEAL_BYTECBLOCK, TEAL_BYTEC, TEAL_BYTEC_0},
-};
-
-/* A constant that comes again at once is copied. */
-static void copy_repeated_constants(const teal_graph *graph, teal_block *block)
-{
-    for (uint32_t at = block->steps.count; at-- > 1;) {
-        teal_step *step = &block->steps.items[at];
-        if (teal_is_literal(step) && teal_same_steps(step, step - 1, 1) &&
-            !teal_must_be_pushed(graph, block, at))
-            *step = teal_make_move(TEAL_DIG, 0, step->source);
-    }
-}
-
-static void fuse_block(const teal_graph *graph, teal_block *block)
-{
-    uint32_t kept = 0;
-    for (uint32_t at = 0; at < block->steps.count;) {
-        teal_step fused;
-        at += teal_fuse_steps(graph, &block->steps.items[at], block->steps.count - at, &fused);
-        block->steps.items[kept++] = fused;
-    }
-    block->steps.count = kept;
-}
-
-void teal_fuse_graph(teal_graph *graph)
-{
-    TEAL_EACH_BLOCK (block, graph) {
-        if (graph->is_on[TEAL_PASS_CONSTANTS])
-            copy_repeated_constants(graph, block);
-        fuse_block(graph, block);
-    }
-}
 
 static void emit(lowerer *l, teal_instruction instruction)
 {
@@ -104,9 +67,9 @@ static void emit_reference(lowerer *l, const teal_step *step)
     if (type == TEAL_BYTES && l->leaves_bytes_to_assembler) {
         instruction.op = step->constant->is_address ? TEAL_ADDR : TEAL_BYTE;
     } else if (entry < TEAL_SHORT_REFERENCES) {
-        instruction.op = constant_ops[type].short_reference + entry;
+        instruction.op = teal_constant_ops_of[type].first_short_reference + entry;
     } else {
-        instruction.op = constant_ops[type].reference;
+        instruction.op = teal_constant_ops_of[type].reference;
         instruction.immediates[0] = (uint8_t)entry;
     }
     emit(l, instruction);
@@ -152,13 +115,14 @@ static uint32_t emit_pushes(lowerer *l, const teal_block *block, uint32_t at)
            (steps[count].is_grouped || l->graph->is_on[TEAL_PASS_CONSTANTS]))
         count++;
     teal_instruction instruction = teal_instruction_of(steps);
-    instruction.op = constant_ops[steps->constant->type].push;
+    instruction.op = teal_constant_ops_of[steps->constant->type].push;
     if (count > 1) {
         const teal_constant **constants =
             PH_RAW_ARRAY(program->arena, const teal_constant *, count);
         for (uint32_t i = 0; i < count; i++)
             constants[i] = steps[i].constant;
-        instruction = instruction_from(constant_ops[steps->constant->type].pushes, steps->source);
+        instruction =
+            instruction_from(teal_constant_ops_of[steps->constant->type].push_many, steps->source);
         instruction.comment = comment_for(program, steps, count);
         instruction.constants = constants;
         instruction.count = count;
@@ -244,10 +208,8 @@ static void emit_block(lowerer *l, teal_block *block)
     emit_exit(l, block);
     teal_account_for(l->graph, block);
     block->cost = 0;
-    for (uint32_t i = first; i < l->code.count; i++) {
-        const teal_instruction *at = &l->code.items[i];
-        block->cost += teal_cost_of(at->op, at->immediates[0], l->graph->program->version).base;
-    }
+    for (uint32_t i = first; i < l->code.count; i++)
+        block->cost += teal_least_cost(&l->code.items[i], l->graph->program->version);
     TEAL_EACH_EDGE (edge, block)
         if (edge->passage == TEAL_JUMPS)
             emit_branch(l, TEAL_B, edge, teal_derived(block->exit_source));
@@ -261,7 +223,7 @@ static void emit_pool(lowerer *l, teal_type type, const teal_pool *pool)
         return;
     const teal_instruction *input = l->graph->pools[type].block;
     teal_instruction block =
-        instruction_from(constant_ops[type].block, (teal_origin){input, input != NULL});
+        instruction_from(teal_constant_ops_of[type].block, (teal_origin){input, input != NULL});
     block.constants =
         PH_COPY_ARRAY(l->graph->program->arena, const teal_constant *, pool->entries, pool->count);
     block.count = pool->count;

@@ -4,9 +4,6 @@
 
 #include "targets/teal/optimize/graph/graph.h"
 
-/* The first entries are reached in one byte, and the rest in two. */
-enum { TEAL_SHORT_REFERENCES = 4 };
-
 typedef struct {
     const teal_constant **entries;
     uint32_t count;

@@ -14,11 +14,10 @@ typedef struct {
 
 typedef PH_VECTOR(site) sites;
 
-/* Follows the value at `*depth` back through a step. Returns false if the step makes or reads it.
- */
+/* Follows the value at `*depth` back through a step. Returns false if that makes or reads it. */
 static bool trace_back(const teal_step *step, uint32_t *depth)
 {
-    teal_stack_use use = step->op == TEAL_DIG ? (teal_stack_use){0, 1} : teal_step_use(step);
+    teal_stack_use use = teal_step_effect(step);
     if (step->op == TEAL_UNCOVER && *depth <= step->depth)
         *depth = *depth ? *depth - 1 : step->depth;
     else if (step->op == TEAL_COVER && *depth <= step->depth)

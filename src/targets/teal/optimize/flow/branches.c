@@ -119,21 +119,14 @@ static bool thread_short_circuit(teal_graph *graph, teal_block *block, bool is_t
     return true;
 }
 
-static bool gives_number(const teal_step *step)
-{
-    if (!step || teal_is_move(step) || teal_opcodes[step->op].result_count == 0)
-        return false;
-    teal_instruction instruction = teal_instruction_of(step);
-    char type = teal_result_type(&instruction, teal_opcodes[step->op].result_count - 1U);
-    return type == 'i' || type == 't';
-}
-
 /* A branch checks its condition's type even if it goes to one place. */
 static bool remove_needless_branch(teal_graph *graph, teal_block *block)
 {
     teal_edge *edges = block->edges;
     bool both_fail = teal_only_fails(edges[0].target) && teal_only_fails(edges[1].target);
-    bool is_number = gives_number(teal_last_step(block));
+    const teal_step *last = teal_last_step(block);
+    uint32_t results = last ? teal_opcodes[last->op].result_count : 0;
+    bool is_number = results > 0 && teal_gives_number(last, results - 1);
     if (!both_fail && (edges[0].target != edges[1].target || !(is_number || teal_for_size(graph))))
         return false;
     if (!teal_permit(graph, TEAL_PASS_DEAD_BRANCHES, block->exit_source))

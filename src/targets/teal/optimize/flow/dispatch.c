@@ -1,6 +1,7 @@
 /* Chooses how to branch many ways: by a chain of comparisons, by `switch` or by `match`. */
 #include "targets/teal/optimize/cost/slack.h"
 #include "targets/teal/optimize/passes.h"
+#include "targets/teal/transaction_names.h"
 
 /* A value compared with constants in turn. The first that is equal wins. */
 typedef struct {
@@ -60,11 +61,7 @@ static void add_case(dispatch *d, teal_step constant, teal_edge edge)
 static bool has_known_type(const dispatch *d, const comparison *first)
 {
     const teal_step *root = &d->block->steps.items[first->end - 1];
-    if (first->is_safe || teal_is_move(root) || root->op == TEAL_CALLSUB)
-        return first->is_safe;
-    teal_instruction instruction = teal_instruction_of(root);
-    char type = teal_result_type(&instruction, 0);
-    return first->constant.op == TEAL_INT && (type == 'i' || type == 't');
+    return first->is_safe || (first->constant.op == TEAL_INT && teal_gives_number(root, 0));
 }
 
 static bool find_chain(dispatch *d)
@@ -268,7 +265,7 @@ static teal_edge switch_on_part(teal_graph *graph, const teal_block *block, uint
  * cases fail, and can then go. */
 static bool split_switch(teal_graph *graph, teal_block *block)
 {
-    enum { LENGTH = 5, ON_COMPLETIONS = 6 };
+    enum { LENGTH = 5, ON_COMPLETIONS = TEAL_ACTION_COUNT };
     if (block->steps.count < LENGTH || !teal_only_fails(block->edges[0].target))
         return false;
     const teal_step *steps = teal_last_step(block) + 1 - LENGTH;

@@ -3,8 +3,7 @@
 #include "targets/teal/optimize/cost/price.h"
 #include "targets/teal/optimize/passes.h"
 
-/* Each retsub but one becomes a jump, which is two bytes longer. The call and the last save four.
- */
+/* Each retsub but one becomes a jump, two bytes longer. The call and the last save four. */
 enum { MOST_RETSUBS = 3 };
 
 /* In steps. Copying a longer one up a chain of calls would take quadratic time. */

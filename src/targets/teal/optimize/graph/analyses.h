@@ -2,7 +2,7 @@
 #ifndef PH_TARGETS_TEAL_OPTIMIZE_GRAPH_ANALYSES_H
 #define PH_TARGETS_TEAL_OPTIMIZE_GRAPH_ANALYSES_H
 
-#include "targets/teal/assemble.h"
+#include "targets/teal/assemble/assemble.h"
 #include "targets/teal/optimize/graph/graph.h"
 
 /* Makes the routines of the code that the program assembles to. A block that several share is
@@ -29,17 +29,17 @@ void teal_find_heights(teal_graph *graph, const teal_routine *routine, const boo
                        teal_heights *heights);
 int32_t teal_height_change(const teal_step *steps, uint32_t count);
 
-/* Says what each routine takes and gives, and whether it is frozen or tight. Closes an open end. */
+/* Says what each routine takes and gives. Closes an open end. */
 void teal_find_signatures(teal_graph *graph);
 /* In place of that, for a program whose stack cannot be followed. */
 void teal_freeze_routines(teal_graph *graph);
 /* Whether the stack stays within its limit, leaving aside what recursion and loops add. */
 bool teal_stack_fits(teal_graph *graph);
 void teal_find_open_ends(teal_graph *graph);
+/* Marks the routines that call, or are called by, one whose stack has no bound. */
+void teal_find_tight_routines(teal_graph *graph);
 
 /* Rewrites frame slots as depths, and freezes each routine in which that cannot be done. */
 void teal_remove_frames(teal_graph *graph);
-/* Marks the routines that call, or are called by, one whose stack has no bound. */
-void teal_find_tight_routines(teal_graph *graph);
 
 #endif

@@ -16,7 +16,7 @@ typedef struct {
 
 static int32_t slot_of(const teal_step *step)
 {
-    return step->immediates[0] < 128 ? step->immediates[0] : step->immediates[0] - 256;
+    return teal_signed_immediate(step->immediates[0]);
 }
 
 /* Pops just before the retsub of a frame change nothing. */
@@ -232,31 +232,4 @@ void teal_remove_frames(teal_graph *graph)
         else if (find_frame_steps(&f))
             remove_frame(&f, heights);
     }
-}
-
-static bool calls_tight_routine(const teal_routine *routine, const bool *leads_to_tight)
-{
-    TEAL_EACH_BLOCK (block, routine)
-        TEAL_EACH_STEP (step, block)
-            if (step->op == TEAL_CALLSUB && leads_to_tight[step->callee->number])
-                return true;
-    return false;
-}
-
-void teal_find_tight_routines(teal_graph *graph)
-{
-    teal_order(graph);
-    bool *leads_to_tight = PH_NEW_ARRAY(&graph->scratch, bool, graph->routine_limit);
-    for (uint32_t i = graph->routines.count; i--;) {
-        const teal_routine *routine = graph->routines.items[i];
-        leads_to_tight[routine->number] = routine->is_tight || routine->is_recursive ||
-                                          calls_tight_routine(routine, leads_to_tight);
-    }
-    TEAL_EACH_BLOCK (block, graph)
-        if (block->routine->is_tight)
-            TEAL_EACH_STEP (step, block)
-                if (step->op == TEAL_CALLSUB)
-                    step->callee->is_tight = true;
-    TEAL_EACH_ROUTINE (routine, graph)
-        routine->is_tight |= leads_to_tight[routine->number];
 }

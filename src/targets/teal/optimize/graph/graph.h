@@ -212,6 +212,7 @@ static inline bool teal_for_size(const teal_graph *graph)
     return graph->selection->for_size;
 }
 
+/* As if it popped all that it reaches, like teal_stack_use_of(). */
 static inline teal_stack_use teal_step_use(const teal_step *step)
 {
     switch (step->op) {
@@ -226,6 +227,12 @@ static inline teal_stack_use teal_step_use(const teal_step *step)
         return (teal_stack_use){teal_opcodes[step->op].argument_count,
                                 teal_opcodes[step->op].result_count};
     }
+}
+
+/* The same, but `dig` only pushes. */
+static inline teal_stack_use teal_step_effect(const teal_step *step)
+{
+    return step->op == TEAL_DIG ? (teal_stack_use){0, 1} : teal_step_use(step);
 }
 
 static inline uint32_t teal_need_before(const teal_step *step, uint32_t need_after)

@@ -113,8 +113,7 @@ static void check_frame_step(reach *r, const teal_step *step, int32_t lowest)
         teal_give_up(r->graph, step->source, "a frame is used without a call that makes it");
     if (step->op == TEAL_PROTO)
         return;
-    int32_t slot =
-        (int8_t)step->immediates[0]; /* NOLINT(bugprone-signed-char-misuse,cert-str34-c) */
+    int32_t slot = teal_signed_immediate(step->immediates[0]);
     if (slot >= lowest - (step->op == TEAL_FRAME_BURY))
         teal_give_up(r->graph, step->source, "a frame slot may lie above the stack");
     reach_down(r, slot, step->source);
@@ -262,4 +261,31 @@ void teal_find_open_ends(teal_graph *graph)
             block->can_end_open = at_exit.lowest == 1 && at_exit.highest == 1;
         }
     }
+}
+
+static bool calls_tight_routine(const teal_routine *routine, const bool *leads_to_tight)
+{
+    TEAL_EACH_BLOCK (block, routine)
+        TEAL_EACH_STEP (step, block)
+            if (step->op == TEAL_CALLSUB && leads_to_tight[step->callee->number])
+                return true;
+    return false;
+}
+
+void teal_find_tight_routines(teal_graph *graph)
+{
+    teal_order(graph);
+    bool *leads_to_tight = PH_NEW_ARRAY(&graph->scratch, bool, graph->routine_limit);
+    for (uint32_t i = graph->routines.count; i--;) {
+        const teal_routine *routine = graph->routines.items[i];
+        leads_to_tight[routine->number] = routine->is_tight || routine->is_recursive ||
+                                          calls_tight_routine(routine, leads_to_tight);
+    }
+    TEAL_EACH_BLOCK (block, graph)
+        if (block->routine->is_tight)
+            TEAL_EACH_STEP (step, block)
+                if (step->op == TEAL_CALLSUB)
+                    step->callee->is_tight = true;
+    TEAL_EACH_ROUTINE (routine, graph)
+        routine->is_tight |= leads_to_tight[routine->number];
 }

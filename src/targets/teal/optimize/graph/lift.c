@@ -39,27 +39,15 @@ static bool transfers_control(const teal_instruction *instruction)
            (letter == 'l' || letter == 'z' || teal_has_trait(instruction->op, TEAL_TRAIT_ENDS));
 }
 
-/* The entry of a pool that an instruction refers to, or -1. */
-static int pool_entry_of(const teal_instruction *instruction, teal_type type)
-{
-    teal_op general = type == TEAL_UINT ? TEAL_INTC : TEAL_BYTEC;
-    teal_op first = type == TEAL_UINT ? TEAL_INTC_0 : TEAL_BYTEC_0;
-    if (instruction->op == general)
-        return instruction->immediates[0];
-    return instruction->op >= first && instruction->op < first + 4 ? (int)(instruction->op - first)
-                                                                   : -1;
-}
-
-/* References are understood if there is one block, and it runs before them and before any branch.
- */
+/* References are understood if the only block runs before them, and before any branch. */
 static teal_input_pool find_pool(const teal_graph *graph, const teal_code *code, teal_type type)
 {
-    teal_op block_op = type == TEAL_UINT ? TEAL_INTCBLOCK : TEAL_BYTECBLOCK;
+    teal_op block_op = teal_constant_ops_of[type].block;
     teal_input_pool pool = {0};
     bool has_branched = false;
     for (uint32_t i = 0; i < code->count; i++) {
         const teal_instruction *instruction = &code->items[i];
-        int entry = pool_entry_of(instruction, type);
+        int entry = teal_entry_read_by(instruction, type);
         if (instruction->op == block_op) {
             pool.is_opaque |= pool.block || has_branched;
             pool.block = instruction;
@@ -199,7 +187,7 @@ static void add_push(lifter *l, teal_block *block, const teal_instruction *instr
 {
     teal_step step = teal_make_push(constant, source_of(instruction));
     if (constant->template_name)
-        step.op = constant->type == TEAL_UINT ? TEAL_PUSHINT : TEAL_PUSHBYTES;
+        step.op = (uint8_t)teal_constant_ops_of[constant->type].push;
     step.source.is_original = place == 0;
     step.is_grouped = place > 0;
     teal_append_step(l->graph, block, step);
@@ -210,7 +198,7 @@ static bool add_pooled(lifter *l, teal_block *block, const teal_instruction *ins
 {
     for (teal_type type = TEAL_UINT; type <= TEAL_BYTES; type++) {
         const teal_input_pool *pool = &l->graph->pools[type];
-        int entry = pool_entry_of(instruction, type);
+        int entry = teal_entry_read_by(instruction, type);
         if (pool->is_opaque || (instruction != pool->block && entry < 0))
             continue;
         if (entry >= 0) {
@@ -320,7 +308,7 @@ static void fill_block(lifter *l, stretch *s)
     bool has_exit = transfers_control(last) && last->op != TEAL_CALLSUB;
     TEAL_RESERVE(&l->graph->arena, block->steps, s->end - s->start);
     for (const teal_instruction *at = &l->code->items[s->start]; at <= last; at++) {
-        block->budget += teal_cost_of(at->op, at->immediates[0], l->graph->program->version).base;
+        block->budget += teal_least_cost(at, l->graph->program->version);
         if (at != last || !has_exit)
             add_instruction(l, block, at);
     }

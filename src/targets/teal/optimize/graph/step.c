@@ -89,6 +89,15 @@ bool teal_is_removable(const teal_step *step)
            (step->is_safe && !teal_step_writes(step));
 }
 
+bool teal_gives_number(const teal_step *step, uint32_t n)
+{
+    if (step->op == TEAL_CALLSUB || teal_is_move(step))
+        return false;
+    teal_instruction instruction = teal_instruction_of(step);
+    char type = teal_result_type(&instruction, n);
+    return type == 'i' || type == 't';
+}
+
 teal_op teal_mirror_of(teal_op op)
 {
     switch (op) {

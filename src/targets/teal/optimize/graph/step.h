@@ -155,6 +155,8 @@ unsigned teal_step_writes(const teal_step *step);
 bool teal_steps_conflict(const teal_step *a, const teal_step *b);
 /* Whether it may go once its results are unused. */
 bool teal_is_removable(const teal_step *step);
+/* Whether the opcode alone shows that its result `n` is a number. */
+bool teal_gives_number(const teal_step *step, uint32_t n);
 
 /* The opcode that does the same with its two arguments swapped, or TEAL_NOTHING. */
 teal_op teal_mirror_of(teal_op op);

@@ -4,12 +4,6 @@
 /* Most passes look at each value that each block needs. */
 enum { MOST_TOTAL_NEED = 1 << 19 };
 
-static void unite(teal_slot_set *set, const teal_slot_set *other)
-{
-    for (size_t i = 0; i < PH_COUNT_OF(set->bits); i++)
-        set->bits[i] |= other->bits[i];
-}
-
 static void add_step_effects(teal_routine *routine, const teal_step *step)
 {
     if (teal_is_move(step) || teal_is_push(step))
@@ -25,8 +19,8 @@ static void add_step_effects(teal_routine *routine, const teal_step *step)
     case TEAL_LOADS: memset(&routine->read_slots, 0xff, sizeof routine->read_slots); break;
     case TEAL_STORES: memset(&routine->written_slots, 0xff, sizeof routine->written_slots); break;
     case TEAL_CALLSUB:
-        unite(&routine->read_slots, &step->callee->read_slots);
-        unite(&routine->written_slots, &step->callee->written_slots);
+        teal_slot_set_include(&routine->read_slots, &step->callee->read_slots);
+        teal_slot_set_include(&routine->written_slots, &step->callee->written_slots);
         routine->may_approve |= step->callee->may_approve;
         routine->may_top_up |= step->callee->may_top_up;
         step->callee->has_fixed_signature |= routine->is_frozen;

@@ -1,9 +1,11 @@
 /* Computes a long constant from short ones, such as `int 64; bzero`. */
+#include "targets/teal/bytes.h"
+#include "targets/teal/encodings.h"
 #include "targets/teal/optimize/cost/slack.h"
 #include "targets/teal/optimize/emit/pools.h"
 #include "targets/teal/optimize/passes.h"
 
-enum { ADDRESS_LENGTH = 32, NUMBER_LENGTH = 8, MOST_STEPS = 5, SHORTEST = 4 };
+enum { NUMBER_LENGTH = 8, MOST_STEPS = 5, SHORTEST = 4 };
 
 typedef struct {
     teal_graph *graph;
@@ -31,7 +33,7 @@ static void add_bytes(recipe *r, const uint8_t *bytes, size_t size)
 
 static void add_zeros(recipe *r, size_t count)
 {
-    if (count == ADDRESS_LENGTH) {
+    if (count == TEAL_ADDRESS_SIZE) {
         add_op(r, TEAL_GLOBAL);
         r->steps[r->count - 1].immediates[0] =
             TEAL_FIELD_GLOBAL_ZERO_ADDRESS - TEAL_FIELD_GLOBAL_MIN_TXN_FEE;
@@ -72,10 +74,7 @@ static void find_string_recipe(recipe *r, const uint8_t *bytes, size_t size)
         if (leading != size)
             add_op(r, TEAL_B_BIT_NOT);
     } else if (size == NUMBER_LENGTH) {
-        uint64_t number = 0;
-        for (size_t i = 0; i < size; i++)
-            number = number << 8 | bytes[i];
-        add_number(r, number);
+        add_number(r, teal_load_number(bytes, size));
         add_op(r, TEAL_ITOB);
     } else if (leading + trailing >= SHORTEST) {
         if (leading > trailing)

@@ -1,7 +1,5 @@
 #include "targets/teal/optimize/stack/scheduler.h"
 
-enum { DIG_BYTES = 2 };
-
 static void add_values(teal_graph *graph, teal_dataflow *flow, uint32_t node, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++) {
@@ -47,9 +45,10 @@ static void count_uses(const teal_graph *graph, teal_dataflow *flow)
             uses += values[node->first_result + i].uses;
         bool is_removable = teal_is_removable(node->step);
         node->is_dead = uses == 0 && is_removable;
-        node->is_repeated = is_removable && node->operand_count == 0 && node->result_count == 1 &&
-                            !node->touches_state &&
-                            (uses <= 1 || teal_price_of(graph, node->step, 1).bytes <= DIG_BYTES);
+        node->is_repeated =
+            is_removable && node->operand_count == 0 && node->result_count == 1 &&
+            !node->touches_state &&
+            (uses <= 1 || teal_price_of(graph, node->step, 1).bytes <= TEAL_DIG_BYTES);
         for (uint32_t i = 0; !node->is_dead && i < node->operand_count; i++)
             values[flow->operands.items[node->first_operand + i]].uses++;
     }

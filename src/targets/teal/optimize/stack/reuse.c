@@ -29,7 +29,7 @@ static uint32_t start_of(const teal_block *block, uint32_t root)
         const teal_step *step = &block->steps.items[at];
         if (step->op == TEAL_NOTHING)
             continue;
-        teal_stack_use use = step->op == TEAL_DIG ? (teal_stack_use){0, 1} : teal_step_use(step);
+        teal_stack_use use = teal_step_effect(step);
         if (!teal_is_removable(step) || use.gives != 1)
             break;
         missing += use.takes - 1;

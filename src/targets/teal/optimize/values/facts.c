@@ -1,8 +1,10 @@
 #include "targets/teal/optimize/values/facts.h"
 
 #include "base/saturating.h"
+#include "targets/teal/hashes.h"
+#include "targets/teal/transaction_names.h"
 
-enum { ADDRESS_LENGTH = 32, NUMBER_LENGTH = 8, LAST_ON_COMPLETION = 5 };
+enum { NUMBER_LENGTH = 8 };
 
 /* A few instructions can make a long string, and it is kept for as long as the program. */
 enum { MOST_FOLDED_BYTES = 4 << 20 };
@@ -29,7 +31,7 @@ teal_facts teal_facts_of_type(char letter)
     case 't': return teal_number_in(0, 1);
     /* Only some opcodes enforce the limit on a string's length, so none is assumed. */
     case 'b': return string_in(0, UINT32_MAX);
-    case 'h': return string_in(ADDRESS_LENGTH, ADDRESS_LENGTH);
+    case 'h': return string_in(TEAL_HASH_SIZE, TEAL_HASH_SIZE);
     default: return (teal_facts){0};
     }
 }
@@ -68,7 +70,7 @@ teal_facts teal_both_facts(const teal_facts *a, const teal_facts *b)
                         a->string ? a->string : b->string};
 }
 
-static teal_outcome outcome_of(bool must_fail, bool may_fail)
+static teal_prospect prospect_of(bool must_fail, bool may_fail)
 {
     if (must_fail)
         return TEAL_FAILS;
@@ -86,7 +88,7 @@ static uint64_t mask_over(uint64_t number)
     return number ? UINT64_MAX >> __builtin_clzll(number) : 0;
 }
 
-static teal_outcome infer_growth(teal_op op, teal_facts a, teal_facts b, teal_facts *result)
+static teal_prospect infer_growth(teal_op op, teal_facts a, teal_facts b, teal_facts *result)
 {
     uint64_t low, high;
     bool must_fail = op == TEAL_ADD ? __builtin_add_overflow(a.low, b.low, &low)
@@ -95,24 +97,24 @@ static teal_outcome infer_growth(teal_op op, teal_facts a, teal_facts b, teal_fa
                                    : __builtin_mul_overflow(a.high, b.high, &high);
     if (!must_fail)
         *result = teal_number_in(low, may_fail ? UINT64_MAX : high);
-    return outcome_of(must_fail, may_fail);
+    return prospect_of(must_fail, may_fail);
 }
 
-static teal_outcome infer_arithmetic(teal_op op, teal_facts a, teal_facts b, teal_facts *result)
+static teal_prospect infer_arithmetic(teal_op op, teal_facts a, teal_facts b, teal_facts *result)
 {
     switch (op) {
     case TEAL_SUB:
         if (a.high >= b.low)
             *result = teal_number_in(a.low > b.high ? a.low - b.high : 0, a.high - b.low);
-        return outcome_of(a.high < b.low, a.low < b.high);
+        return prospect_of(a.high < b.low, a.low < b.high);
     case TEAL_DIV:
         *result = teal_number_in(a.low / larger(b.high, 1), a.high / larger(b.low, 1));
-        return outcome_of(b.high == 0, b.low == 0);
+        return prospect_of(b.high == 0, b.low == 0);
     case TEAL_MOD:
         *result = teal_number_in(0, smaller(a.high, b.high - 1));
-        return outcome_of(b.high == 0, b.low == 0);
+        return prospect_of(b.high == 0, b.low == 0);
     case TEAL_SHR: *result = teal_number_in(0, a.high >> (b.low % 64)); /* fall through */
-    case TEAL_SHL: return outcome_of(b.low >= 64, b.high >= 64);
+    case TEAL_SHL: return prospect_of(b.low >= 64, b.high >= 64);
     case TEAL_BIT_AND: *result = teal_number_in(0, smaller(a.high, b.high)); break;
     case TEAL_BIT_OR:
     case TEAL_BIT_XOR: *result = teal_number_in(0, mask_over(a.high | b.high)); break;
@@ -127,20 +129,20 @@ static teal_outcome infer_arithmetic(teal_op op, teal_facts a, teal_facts b, tea
     return TEAL_SUCCEEDS;
 }
 
-static teal_outcome infer_equality(teal_op op, teal_facts a, teal_facts b, teal_facts *result)
+static teal_prospect infer_equality(teal_op op, teal_facts a, teal_facts b, teal_facts *result)
 {
     if (a.kind == TEAL_IS_EITHER || b.kind == TEAL_IS_EITHER)
         return TEAL_MAY_FAIL;
     bool differ = a.high < b.low || b.high < a.low;
     *result = truth(differ && op == TEAL_NE, differ && op == TEAL_EQ);
-    return outcome_of(a.kind != b.kind, false);
+    return prospect_of(a.kind != b.kind, false);
 }
 
 /* For a step that reads `length` bytes from `start` on. */
-static teal_outcome infer_access(teal_facts string, teal_facts start, teal_facts length)
+static teal_prospect infer_access(teal_facts string, teal_facts start, teal_facts length)
 {
-    return outcome_of(ph_saturating_sum(start.low, length.low) > string.high,
-                      ph_saturating_sum(start.high, length.high) > string.low);
+    return prospect_of(ph_saturating_sum(start.low, length.low) > string.high,
+                       ph_saturating_sum(start.high, length.high) > string.low);
 }
 
 static teal_facts exactly(uint64_t number)
@@ -148,7 +150,7 @@ static teal_facts exactly(uint64_t number)
     return teal_number_in(number, number);
 }
 
-static teal_outcome infer_extract(const teal_step *step, teal_facts string, teal_facts *result)
+static teal_prospect infer_extract(const teal_step *step, teal_facts string, teal_facts *result)
 {
     uint64_t start = step->immediates[0];
     uint64_t length = step->immediates[1];
@@ -161,30 +163,30 @@ static teal_outcome infer_extract(const teal_step *step, teal_facts string, teal
     return infer_access(string, exactly(start), exactly(length));
 }
 
-static teal_outcome infer_read(unsigned length, const teal_facts *in, teal_facts *result)
+static teal_prospect infer_read(unsigned length, const teal_facts *in, teal_facts *result)
 {
     *result = teal_number_in(0, UINT64_MAX >> (64 - 8 * length));
     return infer_access(in[0], in[1], exactly(length));
 }
 
-static teal_outcome infer_length(uint64_t low, uint64_t high, teal_facts *result)
+static teal_prospect infer_length(uint64_t low, uint64_t high, teal_facts *result)
 {
     *result = string_in(smaller(low, TEAL_STRING_LIMIT), smaller(high, TEAL_STRING_LIMIT));
-    return outcome_of(low > TEAL_STRING_LIMIT, high > TEAL_STRING_LIMIT);
+    return prospect_of(low > TEAL_STRING_LIMIT, high > TEAL_STRING_LIMIT);
 }
 
-static teal_outcome infer_bit(teal_facts whole, teal_facts index)
+static teal_prospect infer_bit(teal_facts whole, teal_facts index)
 {
     uint64_t bits = whole.kind == TEAL_IS_NUMBER ? 64 : 8 * whole.low;
-    return outcome_of(false, whole.kind == TEAL_IS_EITHER || index.high >= bits);
+    return prospect_of(false, whole.kind == TEAL_IS_EITHER || index.high >= bits);
 }
 
-static teal_outcome both(teal_outcome outcome, bool may_fail)
+static teal_prospect both(teal_prospect prospect, bool may_fail)
 {
-    return outcome == TEAL_SUCCEEDS && may_fail ? TEAL_MAY_FAIL : outcome;
+    return prospect == TEAL_SUCCEEDS && may_fail ? TEAL_MAY_FAIL : prospect;
 }
 
-static teal_outcome infer_strings(const teal_step *step, const teal_facts *in, teal_facts *result)
+static teal_prospect infer_strings(const teal_step *step, const teal_facts *in, teal_facts *result)
 {
     switch (step->op) {
     case TEAL_LEN: *result = teal_number_in(in[0].low, in[0].high); return TEAL_SUCCEEDS;
@@ -192,7 +194,7 @@ static teal_outcome infer_strings(const teal_step *step, const teal_facts *in, t
     case TEAL_BTOI:
         if (in[0].high < NUMBER_LENGTH)
             *result = teal_number_in(0, ((uint64_t)1 << 8 * in[0].high) - 1);
-        return outcome_of(in[0].low > NUMBER_LENGTH, in[0].high > NUMBER_LENGTH);
+        return prospect_of(in[0].low > NUMBER_LENGTH, in[0].high > NUMBER_LENGTH);
     case TEAL_BZERO: return infer_length(in[0].low, in[0].high, result);
     case TEAL_CONCAT: return infer_length(in[0].low + in[1].low, in[0].high + in[1].high, result);
     case TEAL_SUBSTRING:
@@ -221,8 +223,8 @@ static teal_outcome infer_strings(const teal_step *step, const teal_facts *in, t
 }
 
 /* The arguments have the types that the opcode takes. */
-static teal_outcome infer_ranges(const teal_step *step, const teal_facts *in, teal_facts *result,
-                                 teal_outcome otherwise)
+static teal_prospect infer_ranges(const teal_step *step, const teal_facts *in, teal_facts *result,
+                                  teal_prospect otherwise)
 {
     switch (step->op) {
     case TEAL_ADD:
@@ -262,7 +264,7 @@ static teal_outcome infer_ranges(const teal_step *step, const teal_facts *in, te
     case TEAL_REPLACE2:
     case TEAL_REPLACE3: return infer_strings(step, in, result);
     case TEAL_NOT: *result = truth(!in[0].high, in[0].low); return TEAL_SUCCEEDS;
-    case TEAL_ASSERT: return outcome_of(!in[0].high, !in[0].low);
+    case TEAL_ASSERT: return prospect_of(!in[0].high, !in[0].low);
     case TEAL_SELECT: *result = teal_either_facts(&in[0], &in[1]); return TEAL_SUCCEEDS;
     case TEAL_BITLEN:
         if (in[0].kind == TEAL_IS_NUMBER)
@@ -270,7 +272,7 @@ static teal_outcome infer_ranges(const teal_step *step, const teal_facts *in, te
         return TEAL_SUCCEEDS;
     case TEAL_TXN:
         if (step->immediates[0] == TEAL_FIELD_TXN_ON_COMPLETION)
-            *result = teal_number_in(0, LAST_ON_COMPLETION);
+            *result = teal_number_in(0, TEAL_ACTION_COUNT - 1);
         return otherwise;
     default: return otherwise;
     }
@@ -300,8 +302,8 @@ static teal_folding fold(teal_graph *graph, const teal_instruction *instruction,
     return folding;
 }
 
-teal_outcome teal_infer(teal_graph *graph, const teal_step *step, const teal_facts *arguments,
-                        teal_facts *results)
+teal_prospect teal_infer(teal_graph *graph, const teal_step *step, const teal_facts *arguments,
+                         teal_facts *results)
 {
     const teal_program *program = graph->program;
     if (teal_is_push(step) || teal_is_pushed_template(step)) {
@@ -327,6 +329,6 @@ teal_outcome teal_infer(teal_graph *graph, const teal_step *step, const teal_fac
     teal_folding folding = fold(graph, &instruction, arguments, results);
     if (folding != TEAL_NOT_FOLDED)
         return folding == TEAL_FOLDED ? TEAL_SUCCEEDS : TEAL_FAILS;
-    teal_outcome otherwise = outcome_of(false, teal_can_fail(program, &instruction));
+    teal_prospect otherwise = prospect_of(false, teal_can_fail(program, &instruction));
     return both(infer_ranges(step, typed, results, otherwise), may_be_mistyped);
 }

@@ -50,10 +50,11 @@ teal_facts teal_either_facts(const teal_facts *a, const teal_facts *b);
 /* What holds if both do. Just `a`, if they cannot. */
 teal_facts teal_both_facts(const teal_facts *a, const teal_facts *b);
 
-typedef enum { TEAL_MAY_FAIL, TEAL_SUCCEEDS, TEAL_FAILS } teal_outcome;
+/* Of a step, before it runs. */
+typedef enum { TEAL_MAY_FAIL, TEAL_SUCCEEDS, TEAL_FAILS } teal_prospect;
 
 /* For a step other than a move or a call. The results hold if it does not fail. */
-teal_outcome teal_infer(teal_graph *graph, const teal_step *step, const teal_facts *arguments,
-                        teal_facts *results);
+teal_prospect teal_infer(teal_graph *graph, const teal_step *step, const teal_facts *arguments,
+                         teal_facts *results);
 
 #endif

@@ -2,6 +2,7 @@
  * language has no byte strings, so these are tested rather than proven. */
 #include "targets/teal/optimize/values/rewriter.h"
 
+/* `op` is what the rewrite needs the version to have, or TEAL_NOTHING. */
 static bool may_use(teal_rewriter *r, teal_op op, const teal_step *step)
 {
     return teal_has_op(r->graph->program, op) &&

@@ -1,6 +1,6 @@
 #include "targets/teal/optimize/values/rewriter.h"
 
-enum { MOST_NESTING = 48, FARTHEST_COPY = 24, DIG_BYTES = 2 };
+enum { MOST_NESTING = 48, FARTHEST_COPY = 24 };
 
 /* What is known of a step before it is kept. */
 typedef struct {
@@ -8,7 +8,7 @@ typedef struct {
     teal_number *operands[TEAL_MOST_ARGUMENTS];
     teal_number *results;
     teal_facts facts[TEAL_MOST_RESULTS];
-    teal_outcome outcome;
+    teal_prospect prospect;
 } forecast;
 
 static ph_arena *scratch(const teal_rewriter *r)
@@ -60,7 +60,7 @@ void teal_retract(teal_rewriter *r, uint32_t count)
     for (uint32_t i = 0; i < count; i++) {
         const teal_step *step = &PH_POP(r->steps);
         const teal_footprint *footprint = &PH_POP(r->footprints);
-        teal_stack_use use = step->op == TEAL_DIG ? (teal_stack_use){0, 1} : teal_step_use(step);
+        teal_stack_use use = teal_step_effect(step);
         r->stack.count -= use.gives;
         for (uint32_t n = 0; n < use.takes; n++)
             r->stack.items[r->stack.count++] = footprint->operands[n];
@@ -91,11 +91,11 @@ static void foresee(teal_rewriter *r, const teal_step *step, forecast *f)
     }
     f->results = teal_number_step(&r->numbering, step, f->operands);
     f->facts[0] = (teal_facts){0};
-    f->outcome =
+    f->prospect =
         step->op == TEAL_CALLSUB ? TEAL_MAY_FAIL : teal_infer(r->graph, step, arguments, f->facts);
     /* A value that came out of a slot or a global says nothing about the step that fetched it. */
-    if (f->outcome == TEAL_MAY_FAIL && f->results->is_computed && f->results->op == step->op)
-        f->outcome = TEAL_SUCCEEDS;
+    if (f->prospect == TEAL_MAY_FAIL && f->results->is_computed && f->results->op == step->op)
+        f->prospect = TEAL_SUCCEEDS;
     if (f->use.gives == 1)
         f->facts[0] = teal_both_facts(&f->results->facts, &f->facts[0]);
 }
@@ -158,7 +158,7 @@ static void note_reach(teal_step *step, const teal_facts *slot)
 
 static void keep(teal_rewriter *r, teal_step step, const forecast *f)
 {
-    step.is_safe = f->outcome == TEAL_SUCCEEDS;
+    step.is_safe = f->prospect == TEAL_SUCCEEDS;
     teal_cell cell = result_cell(r, &step, f);
     step.value = f->use.gives == 1 && !teal_is_push(&step) ? f->results->id : 0;
     if (step.op == TEAL_LOADS || step.op == TEAL_STORES)
@@ -204,7 +204,7 @@ void teal_drop(teal_rewriter *r, uint32_t depth, teal_origin source)
 
 static bool fold(teal_rewriter *r, const teal_step *step, const forecast *f)
 {
-    if (f->use.gives != 1 || f->outcome != TEAL_SUCCEEDS || !teal_is_known(&f->facts[0]) ||
+    if (f->use.gives != 1 || f->prospect != TEAL_SUCCEEDS || !teal_is_known(&f->facts[0]) ||
         teal_step_writes(step))
         return false;
     teal_step push = teal_make_push(teal_constant_of(r->graph->program, f->facts), step->source);
@@ -232,7 +232,7 @@ static bool fetch_afresh(teal_rewriter *r, const teal_step *step, const teal_num
         fresh.immediates[0] = (uint8_t)(value->key >> 8);
     else
         return false;
-    if (teal_price_of(r->graph, &fresh, 1).bytes > DIG_BYTES ||
+    if (teal_price_of(r->graph, &fresh, 1).bytes > TEAL_DIG_BYTES ||
         !teal_may_rewrite(r, TEAL_PASS_FORWARDING, step->source))
         return false;
     teal_feed(r, fresh);
@@ -275,7 +275,7 @@ static void copy_from_stack(teal_rewriter *r)
 
 static bool rewrite(teal_rewriter *r, const teal_step *step, const forecast *f)
 {
-    if (f->outcome == TEAL_FAILS) {
+    if (f->prospect == TEAL_FAILS) {
         if (!teal_may_rewrite(r, TEAL_PASS_FOLDING, step->source))
             return false;
         r->has_failed = true;
@@ -285,7 +285,7 @@ static bool rewrite(teal_rewriter *r, const teal_step *step, const forecast *f)
     if (step->op == TEAL_LOAD)
         return fetch_afresh(r, step, f->results) || forward_store(r, step);
     return f->use.takes + f->use.gives > 0 && !teal_is_push(step) &&
-           (fold(r, step, f) || teal_rewrite_test(r, step) || teal_rewrite_idiom(r, step) ||
+           (fold(r, step, f) || teal_rewrite_condition(r, step) || teal_rewrite_idiom(r, step) ||
             teal_rewrite_by_rules(r, step));
 }
 

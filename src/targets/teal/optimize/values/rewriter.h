@@ -78,9 +78,8 @@ static inline const teal_facts *teal_facts_at(const teal_rewriter *r, uint32_t d
 const teal_step *teal_recent(const teal_rewriter *r, uint32_t back);
 const teal_cell *teal_recent_operand(const teal_rewriter *r, uint32_t back, unsigned n);
 
-/* The rewrites. Each is given the step that is being fed, and returns whether it has dealt with it.
- */
-bool teal_rewrite_test(teal_rewriter *r, const teal_step *step);
+/* The rewrites. Each returns whether it has dealt with the step that is being fed. */
+bool teal_rewrite_condition(teal_rewriter *r, const teal_step *step);
 bool teal_rewrite_idiom(teal_rewriter *r, const teal_step *step);
 bool teal_rewrite_by_rules(teal_rewriter *r, const teal_step *step);
 /* Simplifies the value on top, of which only its type and whether it is 0 matter. */

@@ -112,10 +112,10 @@ static void join_stack(walker *w, uint32_t need)
     }
 }
 
-static void start_afresh(walker *w, const teal_block *block, unsigned changed_state,
-                         const teal_facts *stack)
+/* Nothing is known but `stack`, which may be null. */
+static void start_afresh(walker *w, const teal_block *block, const teal_facts *stack)
 {
-    teal_change_state(&w->r.numbering, changed_state);
+    teal_change_state(&w->r.numbering, (1U << TEAL_STATE_KINDS) - 1);
     w->r.numbering.memory.slot_count = 0;
     for (uint32_t depth = block->need; depth--;)
         teal_push_value(&w->r, settle(w, (sighting){NULL, stack ? stack[depth] : (teal_facts){0}}));
@@ -129,13 +129,12 @@ static bool enter(walker *w, teal_block *block)
     if (block == routine->entry) {
         bool knows_calls =
             w->passes_arguments && !routine->is_recursive && !routine->has_fixed_signature;
-        start_afresh(w, block, (1U << TEAL_STATE_KINDS) - 1,
-                     knows_calls ? w->r.summaries[routine->number].arguments : NULL);
+        start_afresh(w, block, knows_calls ? w->r.summaries[routine->number].arguments : NULL);
         return true;
     }
     if (find_arrivals(w, block)) {
         /* Even with no arrival yet, a later block may lead here. */
-        start_afresh(w, block, (1U << TEAL_STATE_KINDS) - 1, NULL);
+        start_afresh(w, block, NULL);
         return true;
     }
     if (w->arrivals.count == 0)

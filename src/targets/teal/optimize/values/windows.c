@@ -64,15 +64,6 @@ static bool translate_back(teal_graph *graph, const ph_stack_instruction *in, te
     return true;
 }
 
-static bool gives_number(const teal_step *step, uint32_t n)
-{
-    if (step->op == TEAL_CALLSUB || teal_is_move(step))
-        return false;
-    teal_instruction instruction = teal_instruction_of(step);
-    char type = teal_result_type(&instruction, n);
-    return type == 'i' || type == 't';
-}
-
 /* A move other than `dig` makes it forget the types of all that it reaches. */
 static void advance(matcher *m, const teal_step *step)
 {
@@ -84,7 +75,7 @@ static void advance(matcher *m, const teal_step *step)
     }
     m->numbers = use.takes >= 64 ? 0 : m->numbers >> use.takes;
     for (uint32_t n = 0; n < use.gives; n++)
-        m->numbers = m->numbers << 1 | gives_number(step, n);
+        m->numbers = m->numbers << 1 | teal_gives_number(step, n);
     m->numbers &= ph_width_mask(m->height);
 }
 

@@ -1,7 +1,6 @@
-/* Bytecode, exactly as go-algorand's assembler makes it, and the constant blocks that go with it.
- */
-#ifndef PH_TARGETS_TEAL_ASSEMBLE_H
-#define PH_TARGETS_TEAL_ASSEMBLE_H
+/* Bytecode, exactly as go-algorand's assembler makes it, with its constant blocks. */
+#ifndef PH_TARGETS_TEAL_ASSEMBLE_ASSEMBLE_H
+#define PH_TARGETS_TEAL_ASSEMBLE_ASSEMBLE_H
 
 #include "targets/teal/program.h"
 

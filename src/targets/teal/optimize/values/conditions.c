@@ -166,7 +166,7 @@ static bool rewrite_assert(teal_rewriter *r, const teal_step *step)
     return true;
 }
 
-bool teal_rewrite_test(teal_rewriter *r, const teal_step *step)
+bool teal_rewrite_condition(teal_rewriter *r, const teal_step *step)
 {
     switch (step->op) {
     case TEAL_EQ:
