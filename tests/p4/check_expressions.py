@@ -1,7 +1,8 @@
 """Has Z3 compare seeded random expressions with what pinhole makes of them: their types, their
-values and their effects."""
+values and their effects. Comments and line ends between the tokens must make no difference."""
 
 import argparse
+import random
 import re
 import shutil
 import subprocess
@@ -9,7 +10,7 @@ import sys
 
 from expressions import declarations_for, random_expression
 from meaning import query_for_difference
-from notation import parse_expression, tokens_of
+from notation import comments_of, parse_expression, tokens_of
 from running import P4C_FORMS, finish, optimize_to_the_end
 from support import SKIPPED
 
@@ -25,11 +26,24 @@ control c() {{
 """
 
 
+def with_comments(text: str) -> str:
+    generator = random.Random(text)
+    gaps = [" "] * 6 + ["\n", "\n", " // line\n", " /* block */ "]
+    return "".join(token + generator.choice(gaps) for token in tokens_of(text))
+
+
 def rewritten(expressions: list[str], *flags: str) -> list[str]:
     statements = "".join(f"sink({expression});\n" for expression in expressions)
     program = PROGRAM.format(declarations=declarations_for(statements), statements=statements)
-    results = re.findall(r"^sink\((.*)\);$", optimize_to_the_end(program, *flags), re.M)
+    output = optimize_to_the_end(program, *flags)
+    results = re.findall(r"^sink\((.*)\);$", output, re.M)
     assert len(results) == len(expressions)
+
+    commented = PROGRAM.format(declarations=declarations_for(statements),
+                               statements=with_comments(statements))
+    commented_output = optimize_to_the_end(commented, *flags)
+    assert tokens_of(commented_output) == tokens_of(output), "comments change the result"
+    assert comments_of(commented_output) == comments_of(commented), "comments are lost"
     return results
 
 

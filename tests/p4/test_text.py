@@ -59,6 +59,24 @@ class Layout(Case):
         self.becomes(control("x = (x  +  1) *\n    /* by */ (x|0);\nx = x // why\n    + 0;\n"),
                      control("x = (x  +  1) *\n    /* by */ x;\nx = x // why\n;\n"))
 
+    def test_a_comment_that_is_moved_takes_no_code_with_it(self) -> None:
+        self.becomes(control("x = (x | 3 // why\n    ^ 0\n) + 0;\n"),
+                     control("x = x | 3 // why\n").replace("why\n", "why\n;\n"))
+        self.becomes(control("if (true) if (b) x = 1; else // why\n{ ; }\nelse x = 2; x = 3;\n"),
+                     control("if (b) x = 1; // why\n").replace("why\n", "why\n x = 3;\n"))
+
+    def test_a_number_does_not_swallow_a_macro(self) -> None:
+        """C's preprocessor reads 1..M and 0xE+M as one token each."""
+        self.becomes("#define M 9\n" + control("""
+            for (bit<8> i in (0 + 1)..M) { x = (0x7 * 2)+M; x = (0x7 * 1)+M; }
+            for (bit<8> i in 0..(+M)) { x = 0xE-(+M); }
+            for (bit<8> i in (0 + 1)..(4 + 5)) { x = i; }
+            """), "#define M 9\n" + control("""
+            for (bit<8> i in 1 ..M) { x = 0xE +M; x = 0x7+M; }
+            for (bit<8> i in 0.. M) { x = 0xE- M; }
+            for (bit<8> i in 1..9) { x = i; }
+            """))
+
     def test_tokens_do_not_run_together(self) -> None:
         self.becomes("bit<8> f(in bit<8> x) { return(x|0); }",
                      "bit<8> f(in bit<8> x) { return x; }")

@@ -6,6 +6,7 @@ const bit<8> LIMIT = 2 * 5;                   // => const bit<8> LIMIT = 10;
 header h_t { bit<(4 + 4)> f; }                // => header h_t { bit<8> f; }
 header late_t { bit<((false ? 4w1 : 7) * 3)> f; } // => header late_t { bit<5> f; }
 extern void log(string message);
+extern T any<T>();
 
 control c(inout bit<8> x, inout int<8> s, inout bit<128> wide, inout bool b, inout Port p,
           in h_t h) {
@@ -33,6 +34,12 @@ control c(inout bit<8> x, inout int<8> s, inout bit<128> wide, inout bool b, ino
         b = {8w1, true} == {8w1, true};       // => b = true;
         log("a" ++ "b");                      // => log("ab");
         x = {x, 8w2}[0];                      // => x = x;
+
+        // These have their type only where they are.
+        x = 0 - (Byte)...;                    // => x = -(Byte)...;
+        x = x - -(Byte)...;                   // => x = x + (Byte)...;
+        x[3:0] = ((Byte)...)[3:0];            // stays
+        x = true ? any() : x;                 // stays
 
         // Names say more than their values.
         x = LIMIT + 1;                        // stays

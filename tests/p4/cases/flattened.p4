@@ -23,6 +23,7 @@ control c(inout bit<8> x, inout Port p, inout Colour colour, inout pair_t pair, 
         x = stack[0].minSizeInBits();         // => x = 5;
         x = stack.maxSizeInBytes();           // => x = 6;
         x = (bit<8>)stack.size;               // => x = 8w3;
+        LIMIT.minSizeInBits();                // stays
         x = TWICE(x);                         // => x = x << 1;
         x = seed + 1;                         // stays
     }

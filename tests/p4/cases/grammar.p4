@@ -4,6 +4,7 @@
 #define QUOTE(a) #a
 #define CALL(f, ...) f(0, ## __VA_ARGS__)
 #define self self
+#define NOTHING
 #if defined(JOIN) && (1 << 4 | 1) == 17 && -1 < 0 && !(-1 < 0u) && (1 || 1 / 0)
 const bit<8> JOIN(fir, st) = JOIN(8w, 1);
 #elif 1
@@ -31,8 +32,9 @@ control Stage<H>(inout H headers);
 package Pipeline<H>(Stage<H> stage, @optional Stage<H> second);
 
 @pragma anything at all
+NOTHING typedef bit after_pragma_t;
 @free(form ) @structured[a = 1, b = "two",]
-control c(inout renamed_t h) {
+control c(inout renamed_t h, in after_pragma_t unused) {
     Store(8w0) store = { bit<8> update(in bit<8> old) { return old + this.read(); } };
     apply {
         bit<8> key = first;
@@ -51,4 +53,5 @@ control c(inout renamed_t h) {
         for (bit<8> i = 0, key = 1; i < 2; i += 1) continue;
     }
 }
-Pipeline(c()) main;
+control plain(inout renamed_t h) { apply { } }
+Pipeline(plain()) main;

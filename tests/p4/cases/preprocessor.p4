@@ -7,9 +7,13 @@
 #define WIDTH 8
 #endif
 #ifdef WIDE
+#define BUMP(v) v = v + 1; v = v + 1
+#define MAYBE(call)
 typedef bit<16> word_t;
 const bit<8> STEP = 2;
 #else
+#define BUMP(v) v = v + 1
+#define MAYBE(call) call
 typedef bit<8> word_t;
 const bit<8> STEP = 1;
 #endif
@@ -21,10 +25,20 @@ struct fields_t {
     bit<8> sometimes;
 #endif
 }
+extern Store<T> { Store(); T read(); abstract T update(); }
 
 control c(inout bit<8> x, inout bit<8> y, inout word_t w, inout bit<WIDTH> v, inout bool b,
           in fields_t fields) {
+    table t { actions = { } }
+    Store<word_t>() store = {
+        word_t update() { return this.read() + 255 + 1; } // stays
+    };
     apply {
+        if (false) BUMP(x);                   // stays
+        if (false) if (b) BUMP(x);            // stays
+        if (false) { BUMP(x); } x = 1;        // => x = 1;
+        if (false) { t.apply(); } x = 1;      // stays
+        MAYBE(t.apply());
         x = x + ZERO;                         // stays
         x = ZERO - 0;                         // stays
         x = ID(1 + 2);                        // stays

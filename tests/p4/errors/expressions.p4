@@ -35,6 +35,7 @@ control c(in bit<8> x, inout bit<16> w, inout int<8> s, inout Port p, inout h_t[
         get();                                // error: needs an argument
         any(1);                               // error: cannot infer the type 'T'
         any<bit, bit>(1);                     // error: takes 1 type argument, not 2
+        any({get(_)});                        // error: braces cannot hold a value of type 'void'
         if (x) { }                            // error: expected a value of type 'bool'
     }
 }

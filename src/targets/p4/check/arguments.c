@@ -164,21 +164,15 @@ static bool infer_type_arguments(p4_checker *checker, p4_call *call)
     return true;
 }
 
-static bool is_value_type(const p4_type *type)
-{
-    return type->kind != P4_TYPE_VOID && type->kind != P4_TYPE_SET &&
-           (type->kind < P4_TYPE_TABLE || type->kind > P4_TYPE_CALLABLE);
-}
-
 /* What a generic parameter may turn out to be. */
 static bool check_specialized(p4_checker *checker, const p4_node *parameter, const p4_type *type,
                               const p4_node *argument)
 {
     bool is_open = type->kind == P4_TYPE_DONT_CARE && argument->kind != P4_NODE_DONT_CARE;
-    if (is_open && !is_value_type(argument->type))
+    if (is_open && !p4_has_values(argument->type))
         p4_reject(checker, argument, "cannot infer a type for the parameter '%s', which is '_'",
                   parameter->name->text);
-    else if (!is_value_type(type))
+    else if (!p4_has_values(type))
         p4_reject(checker, argument, "a parameter cannot have type '%s'", P4_TYPE_TEXT(type));
     else if (parameter->op && !p4_may_have_direction(type))
         p4_reject(checker, argument, "the parameter '%s' has a direction, so cannot have type '%s'",

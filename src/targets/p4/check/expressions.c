@@ -146,8 +146,13 @@ static const p4_type *check_index(p4_checker *checker, p4_node *node)
 static const p4_type *check_sequence(p4_checker *checker, p4_node *node)
 {
     const p4_type **types = PH_RAW_ARRAY(&checker->program->arena, const p4_type *, node->count);
-    for (uint32_t i = 0; i < node->count; i++)
+    for (uint32_t i = 0; i < node->count; i++) {
         types[i] = p4_check_expression(checker, node->items[i]);
+        /* An architecture decides what its own properties of a table may list. */
+        if (!p4_has_values(types[i]) && !checker->around.table)
+            types[i] = p4_reject(checker, node->items[i], "braces cannot hold a value of type '%s'",
+                                 P4_TYPE_TEXT(types[i]));
+    }
     p4_type model = {.kind = P4_TYPE_TUPLE, .arguments = types, .count = node->count};
     return p4_intern_type(checker->program, model, node);
 }

@@ -126,7 +126,7 @@ const p4_type *p4_check_conditional(p4_checker *checker, p4_node *node)
         return p4_reject(checker, node,
                          "both arms have type 'int', and the condition is not known at compile "
                          "time; give one of them a width");
-    if (type->kind == P4_TYPE_VOID || (type->kind >= P4_TYPE_TABLE && type->kind < P4_TYPE_RECORD))
+    if (!p4_has_values(type))
         return p4_reject(checker, node, "'?:' is not defined for values of type '%s'",
                          P4_TYPE_TEXT(type));
     return type;

@@ -151,6 +151,13 @@ static inline bool p4_is_object(const p4_type *type)
     return type->kind >= P4_TYPE_EXTERN && type->kind <= P4_TYPE_PACKAGE;
 }
 
+/* Whether an expression of the type stands for something that can be passed on. */
+static inline bool p4_has_values(const p4_type *type)
+{
+    return type->kind != P4_TYPE_VOID && type->kind != P4_TYPE_SET &&
+           (type->kind < P4_TYPE_TABLE || type->kind > P4_TYPE_CALLABLE);
+}
+
 static inline bool p4_is_component(const p4_type *type)
 {
     return type->kind == P4_TYPE_PARSER || type->kind == P4_TYPE_CONTROL;

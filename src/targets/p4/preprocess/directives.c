@@ -175,7 +175,7 @@ static void open_conditional(p4_preprocessor *preprocessor, const p4_token *dire
 static void report_line(p4_preprocessor *preprocessor, const p4_token *directive)
 {
     p4_lexer *lexer = p4_current_lexer(preprocessor);
-    const char *start = p4_text_at(preprocessor->program, directive->start);
+    const char *start = lexer->text + (directive->start - lexer->base);
     char text[200];
     ph_printable(text, sizeof text, start, strcspn(start, "\r\n"));
     skip_line(lexer);

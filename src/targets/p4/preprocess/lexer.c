@@ -14,14 +14,48 @@ static bool is_line_end(char c)
     return c == '\n' || c == '\r';
 }
 
-bool p4_would_merge(char left, char right)
+static bool starts_name(const char *text)
 {
-    if (is_word_part(left))
-        return is_word_part(right);
+    return is_word_part(*text) && !ph_is_digit(*text);
+}
+
+/* The length of the operator at `next`, if C's preprocessor takes it for part of a number that the
+ * text ends with; else 0. That happens in `1..MAX` and `0xE+MAX`, where it then misses the macro.
+ */
+static size_t swallowed_operator(const char *text, size_t length, const char *next)
+{
+    size_t start = length;
+    while (start && is_word_part(text[start - 1]))
+        start--;
+    if (start == length || !ph_is_digit(text[start]))
+        return 0;
+    if (next[0] == '.' && next[1] == '.')
+        return 2;
+    return (text[length - 1] | 0x20) == 'e' && (next[0] == '+' || next[0] == '-');
+}
+
+static bool would_hide_name(const char *left, size_t length, const char *right)
+{
+    size_t size = swallowed_operator(left, length, right);
+    if (size)
+        return starts_name(right + size);
+    for (size = 1; size <= 2 && size < length && starts_name(right); size++)
+        if (swallowed_operator(left, length - size, left + length - size) == size)
+            return true;
+    return false;
+}
+
+bool p4_would_merge(const char *left, size_t left_length, const char *right)
+{
+    if (!left_length)
+        return false;
+    char last = left[left_length - 1];
+    if ((is_word_part(last) && is_word_part(*right)) || would_hide_name(left, left_length, right))
+        return true;
     /* The first two characters of each longer token, and of comments. */
     static const char pairs[] =
         "++ && || << >> <= >= == != += -= *= /= %= &= |= ^= |+ |- .. // /* ##";
-    return left > ' ' && right > ' ' && strstr(pairs, (char[]){left, right, '\0'});
+    return last > ' ' && *right > ' ' && strstr(pairs, (char[]){last, *right, '\0'});
 }
 
 p4_lexer p4_lexer_for(p4_program *program, const ph_source *file)

@@ -22,7 +22,7 @@ p4_token p4_lex_in_line(p4_lexer *lexer);
 /* The length of the comment that starts at `text`, or 0. One with no end is 0 long too. */
 size_t p4_comment_length(const char *text, const char *end);
 
-/* Whether the two would be read as something else with no space between them. */
-bool p4_would_merge(char left, char right);
+/* Whether two texts would be read as something else with no space between them. */
+bool p4_would_merge(const char *left, size_t left_length, const char *right);
 
 #endif

@@ -47,6 +47,7 @@ static bool emit_expansion(p4_preprocessor *preprocessor, const p4_token *name)
         tokens->items[first].flags |= name->flags & P4_STARTS_LINE;
     } else {
         preprocessor->segment++;
+        preprocessor->pending_space = (name->flags & P4_STARTS_LINE) | P4_AFTER_SPACE;
     }
     return true;
 }
@@ -75,6 +76,8 @@ void p4_preprocess(p4_program *program, const p4_options *options)
             if (preprocessor.open_files.count)
                 continue;
         }
+        token.flags |= preprocessor.pending_space;
+        preprocessor.pending_space = 0;
         if (token.symbol->macro && emit_expansion(&preprocessor, &token))
             continue;
         if (token.symbol->is_configurable)

@@ -61,6 +61,8 @@ typedef struct {
     p4_token lookahead;
     bool has_lookahead;
     ph_position last_end;
+    /* What a macro that gave nothing leaves to the next token: a line's start ends a @pragma. */
+    uint8_t pending_space;
 
     PH_VECTOR(p4_expansion) expansions;
     uint32_t macro_nesting;

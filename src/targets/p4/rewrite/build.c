@@ -203,7 +203,7 @@ p4_node *p4_new_constant(p4_rewriter *rewriter, const p4_node *origin, const p4_
 p4_node *p4_with_own_type(p4_rewriter *rewriter, p4_node *node)
 {
     if (node->kind != P4_NODE_CONVERSION)
-        return p4_needs_context(node) ? NULL : node;
+        return p4_needs_context(node) || node->type->kind == P4_TYPE_DONT_CARE ? NULL : node;
     if (node->type->kind != P4_TYPE_BITS)
         return NULL;
     const p4_value *value = p4_literal_value(rewriter, node);

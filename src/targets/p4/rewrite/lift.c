@@ -20,12 +20,14 @@ static bool is_symbolic(const p4_node *node)
     return node->type->kind > P4_TYPE_BITS;
 }
 
-/* Equal aggregates may still differ, as in a stack's next index, so they are not chosen among. */
+/* Equal aggregates may still differ, as in a stack's next index, so they are not chosen among.
+ * The three dots have a type only where they were written. */
 static bool is_scalar(const p4_node *node)
 {
     p4_type_kind kind = node->type->kind;
-    return has_integer_type(node) || kind == P4_TYPE_BOOL || kind == P4_TYPE_ENUM ||
-           kind == P4_TYPE_ERROR || kind == P4_TYPE_NEW;
+    return (has_integer_type(node) || kind == P4_TYPE_BOOL || kind == P4_TYPE_ENUM ||
+            kind == P4_TYPE_ERROR || kind == P4_TYPE_NEW) &&
+           !p4_needs_context(node);
 }
 
 static bool is_liftable_binary(const p4_rewriter *rewriter, const p4_node *node)
@@ -45,8 +47,8 @@ static bool is_liftable_binary(const p4_rewriter *rewriter, const p4_node *node)
         constant = p4_literal_value(rewriter, node->left);
         return p4_literal_value(rewriter, node->right) || (constant && p4_is_zero(constant));
     default:
-        return (is_scalar(node->left) || is_symbolic(node->left)) &&
-               node->left->type == node->right->type;
+        return node->left->type == node->right->type &&
+               (is_symbolic(node->left) || (is_scalar(node->left) && is_scalar(node->right)));
     }
 }
 
@@ -58,7 +60,9 @@ bool p4_is_liftable(const p4_rewriter *rewriter, const p4_node *node)
     switch (node->kind) {
     case P4_NODE_UNARY: return node->op != P4_PLUS;
     case P4_NODE_BINARY: return is_liftable_binary(rewriter, node);
-    case P4_NODE_CONDITIONAL: return p4_is_pure(node->then) && p4_is_pure(node->otherwise);
+    case P4_NODE_CONDITIONAL:
+        return is_scalar(node->then) && p4_is_pure(node->then) && is_scalar(node->otherwise) &&
+               p4_is_pure(node->otherwise);
     case P4_NODE_CAST:
         return is_scalar(node->value) && !is_symbolic(node->value) && !is_symbolic(node);
     default: return p4_slice_range(rewriter, node, &high, &low) && has_integer_type(node->operand);

@@ -97,12 +97,38 @@ static uint32_t use_variation(const p4_program *program, const p4_node *node, ui
     /* Any field of a struct may be under an #if. */
     if (is_size(node) && program->has_conditionals)
         variation |= P4_VARIES;
+    /* So may the type arguments of the instance, which has not been visited to its end. */
+    if (node->kind == P4_NODE_THIS && program->has_conditionals)
+        variation |= P4_TYPE_VARIES | P4_VARIES;
     return variation;
 }
 
+/* Whether a branch or a loop's body comes from a macro that other options may make several
+ * statements, of which only the first would be inside. */
+static bool may_end_elsewhere(const p4_program *program, const p4_node *node)
+{
+    if (node->kind != P4_NODE_IF && node->kind != P4_NODE_FOR && node->kind != P4_NODE_FOR_IN)
+        return false;
+    const p4_node *last = node->body ? node->body : node->otherwise ? node->otherwise : node->then;
+    return last->flags & P4_VARIES || program->tokens.items[last->first].flags & P4_CONFIGURABLE;
+}
+
+/* The specification's grammar groups a chain of `?:` to the left, and its prose to the right. */
+static void protect_chain(p4_node *conditional)
+{
+    p4_node *last = conditional->otherwise;
+    if (last->kind == P4_NODE_CONVERSION)
+        last = last->operand;
+    if (last->kind == P4_NODE_CONDITIONAL) {
+        conditional->flags &= ~(uint32_t)P4_IS_EDITABLE;
+        last->flags &= ~(uint32_t)P4_IS_EDITABLE;
+    }
+}
+
+/* A use that other options may take away does not count. */
 static bool is_counted(const p4_program *program, const p4_node *node)
 {
-    return !(program->tokens.items[node->at].flags & P4_CONDITIONAL);
+    return !(program->tokens.items[node->at].flags & (P4_CONDITIONAL | P4_CONFIGURABLE));
 }
 
 /* The table, instance or value set that a name refers to, or null. */
@@ -132,26 +158,21 @@ static void visit(p4_program *program, p4_node *node)
         node->flags |= declaration_variation(program, node);
     else if (is_value_or_type || node->kind == P4_NODE_LIST)
         node->flags |= use_variation(program, node, any_part);
+    else if (may_end_elsewhere(program, node))
+        node->flags |= P4_VARIES;
     if (own & P4_CONFIGURABLE && is_value_or_type)
         node->flags |= P4_TYPE_VARIES | P4_VARIES | P4_HAS_EFFECT | P4_IS_OFF_LIMITS;
 
     if (has_span(program, node))
         node->flags |= P4_HAS_SPAN;
-    bool has_settled_types = !is_value_or_type || !((node->flags | any_part) & P4_TYPE_VARIES) ||
-                             node->kind == P4_NODE_PARENS;
+    bool is_settled = is_value_or_type ? !((node->flags | any_part) & P4_TYPE_VARIES) ||
+                                             node->kind == P4_NODE_PARENS
+                                       : !may_end_elsewhere(program, node);
     if (node->flags & all_parts & P4_HAS_SPAN && !(own & (P4_FROM_MACRO | P4_CONFIGURABLE)) &&
-        has_settled_types && !is_near_directive(program, node))
+        is_settled && !is_near_directive(program, node))
         node->flags |= P4_IS_EDITABLE;
-    /* The specification's grammar groups a chain of `?:` to the left, and its prose to the right.
-     */
-    if (node->kind == P4_NODE_CONDITIONAL) {
-        p4_node *last_arm = node->otherwise->kind == P4_NODE_CONVERSION ? node->otherwise->operand
-                                                                        : node->otherwise;
-        if (last_arm->kind == P4_NODE_CONDITIONAL) {
-            node->flags &= ~(uint32_t)P4_IS_EDITABLE;
-            last_arm->flags &= ~(uint32_t)P4_IS_EDITABLE;
-        }
-    }
+    if (node->kind == P4_NODE_CONDITIONAL)
+        protect_chain(node);
     if (object_named(node) && is_counted(program, node))
         object_named(node)->uses++;
 }

@@ -19,7 +19,7 @@ typedef enum {
 
 /* What the place of an expression forbids. */
 typedef struct {
-    /* It is written to, so it must remain an l-value. */
+    /* It is written to or starts a statement, so it must remain an l-value. */
     bool is_written;
     /* It is in a divisor or an index, where a constant may be an error that a variable is not. */
     bool stays_unknown;

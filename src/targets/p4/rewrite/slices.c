@@ -49,7 +49,7 @@ p4_node *p4_slice_cast(p4_rewriter *rewriter, p4_node *node)
 {
     uint32_t high, low;
     const p4_node *cast = sliced(rewriter, node, P4_NODE_CAST, &high, &low);
-    if (!cast || cast->value->type->kind != P4_TYPE_BITS)
+    if (!cast || cast->value->type->kind != P4_TYPE_BITS || p4_needs_context(cast->value))
         return NULL;
     const p4_type *source = cast->value->type;
     if (high < source->size)

@@ -95,7 +95,8 @@ static p4_node *rewritten(p4_rewriter *rewriter, p4_node *node)
     case P4_NODE_TRANSITION: p4_rewrite_select(rewriter, node); return node;
     case P4_NODE_TABLE: p4_rewrite_table(rewriter, node); return node;
     case P4_NODE_CALL_ONLY:
-        p4_rewrite_parts(rewriter, node->operand, (p4_place){0});
+        /* No statement starts with a literal or a cast. */
+        p4_rewrite_parts(rewriter, node->operand, (p4_place){.is_written = true});
         p4_set_child(rewriter->program, node, &node->operand, node->operand);
         return node;
     default: rewrite_children(rewriter, node);

@@ -22,7 +22,7 @@ static bool is_space(char c)
 static void separate_at(p4_printer *printer, uint32_t joint)
 {
     const ph_text *out = &printer->output.text;
-    if (joint && joint < out->count && p4_would_merge(out->items[joint - 1], out->items[joint])) {
+    if (p4_would_merge(out->items, joint, out->items + joint)) {
         uint32_t end = out->count;
         p4_put_text(printer, " ");
         p4_move_last_to(printer, joint, end);
@@ -54,7 +54,7 @@ static uint32_t rest_of_blank_line(const p4_printer *printer, uint32_t offset)
     return *next == '\n' ? (uint32_t)(next + 1 - start) : 0;
 }
 
-/* After a deletion, takes its line away too if nothing else is on it. */
+/* Leaves no empty line where an edit has taken all of the text. */
 static void close_up(p4_printer *printer, cursor *at)
 {
     const ph_text *out = &printer->output.text;
@@ -111,7 +111,8 @@ static void print_replacement(p4_printer *printer, const p4_node *parent, const 
         p4_put_text(printer, ";");
 }
 
-static void rescue_comments(p4_printer *printer, const p4_node *old, uint32_t first, uint32_t start,
+/* Returns whether it has ended the line, which the input may be about to do too. */
+static bool rescue_comments(p4_printer *printer, const p4_node *old, uint32_t first, uint32_t start,
                             bool is_inline)
 {
     ph_text *out = &printer->output.text;
@@ -121,8 +122,7 @@ static void rescue_comments(p4_printer *printer, const p4_node *old, uint32_t fi
                        is_inline ? P4_COMMENTS_INLINE : P4_COMMENTS_BEFORE, indentation);
     if (!is_inline)
         p4_move_last_to(printer, start, end);
-    else if (rest_of_blank_line(printer, printer->tokens[old->last].end))
-        trim_output(printer, end, is_space);
+    return is_inline && out->count > end && is_space(PH_LAST(*out));
 }
 
 static void replace(p4_printer *printer, cursor *at, const p4_node *parent, uint32_t n,
@@ -140,12 +140,12 @@ static void replace(p4_printer *printer, cursor *at, const p4_node *parent, uint
     printer->depth--;
     bool is_deletion = replacement && out->count == start;
     separate_at(printer, start);
-    rescue_comments(printer, old, first, start,
-                    !replacement || p4_is_expression(old) || old->kind == P4_NODE_SELECT);
+    bool is_inline = !replacement || p4_is_expression(old) || old->kind == P4_NODE_SELECT;
+    bool has_ended_line = rescue_comments(printer, old, first, start, is_inline);
     *at = (cursor){printer->tokens[old->last].end, old->last + 1};
-    if (is_deletion)
+    if (is_deletion || has_ended_line)
         close_up(printer, at);
-    if (out->count && p4_would_merge(out->items[out->count - 1], printer->input[at->offset]))
+    if (p4_would_merge(out->items, out->count, printer->input + at->offset))
         p4_put_text(printer, " ");
     if (!printer->depth)
         PH_PUSH(printer->program->context, printer->output.edits,
