@@ -7,7 +7,8 @@
 typedef struct {
     ph_context *context;
     ph_rule rule;
-    ph_position position;
+    /* These may be names, whose nodes have the positions of the pattern. */
+    ph_position result_position, guard_position;
     char name[PH_MAX_RULE_NAME + 1];
     char text[PH_MAX_RULE_TEXT + 1];
     ph_rule_node nodes[PH_MAX_RULE_NODES];

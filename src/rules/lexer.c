@@ -1,6 +1,7 @@
 #include "rules/lexer.h"
 
 #include "base/characters.h"
+#include "base/encoding.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -37,10 +38,8 @@ ph_lexer ph_start_lexer(ph_context *context, ph_bytes source)
 {
     if (source.size > LARGEST_FILE)
         ph_fail(context, PH_NO_POSITION, "a rule file may have at most %d MiB", LARGEST_FILE >> 20);
-    ph_lexer lexer = {context, source.data, (uint32_t)source.size, 0, 1};
-    if (looks_at(&lexer, "\xef\xbb\xbf"))
-        lexer.at = 3;
-    return lexer;
+    return (ph_lexer){context, source.data, (uint32_t)source.size,
+                      (uint32_t)ph_byte_order_mark(source), 1};
 }
 
 static void skip_space(ph_lexer *lexer)
@@ -149,8 +148,10 @@ static void read_number(ph_lexer *lexer, ph_token *token)
     take(lexer, token, is_float ? PH_TOKEN_FLOAT : PH_TOKEN_INTEGER, length);
     if (is_float ? !convert_float(token->text, &token->bits)
                  : !convert_digits(token->text + (is_hex ? 2 : 0), is_hex ? 16 : 10, &token->bits))
-        ph_fail(lexer->context, token->position, "'%s' is not a number that fits 64 bits",
-                token->text);
+        ph_fail(
+            lexer->context, token->position,
+            "'%s' is not a number that fits 64 bits; they are written like 7, 0xff, 0.5 and 1.0e-3",
+            token->text);
 }
 
 static void read_symbol(ph_lexer *lexer, ph_token *token)
@@ -168,6 +169,8 @@ static void read_symbol(ph_lexer *lexer, ph_token *token)
     if (c == '<' || c == '>' || c == '%')
         ph_fail(lexer->context, lexer->at,
                 "'%c' would depend on a sign; name the operator, such as ult, lshr or urem", c);
+    if (c == '=')
+        ph_fail(lexer->context, lexer->at, "'=' means nothing alone; write '=>' or '=='");
     if (c > ' ' && c <= '~')
         ph_fail(lexer->context, lexer->at, "unexpected character '%c'", c);
     ph_fail(lexer->context, lexer->at, "unexpected byte 0x%02x", (unsigned char)c);

@@ -51,12 +51,11 @@ static void add_file(ph_rule_loader *loader, const char *name)
     PH_PUSH(loader->arena.context, loader->files, name);
 }
 
-static void add_rule(ph_rule_loader *loader, ph_rule rule, const ph_rule_node *nodes,
-                     ph_position position)
+static void add_rule(ph_rule_loader *loader, ph_rule rule, const ph_rule_node *nodes)
 {
     ph_context *context = loader->arena.context;
     if (loader->rules.count == PH_MAX_RULES)
-        ph_fail(context, position, "there may be at most %d rules", PH_MAX_RULES);
+        ph_fail(context, rule.position, "there may be at most %d rules", PH_MAX_RULES);
     rule.first_node = loader->nodes.count;
     PH_PUSH(context, loader->rules, rule);
     for (unsigned i = 0; i < rule.node_count; i++)
@@ -72,7 +71,7 @@ ph_rule_loader *ph_new_rule_loader(ph_context *context, const ph_rule_set *base)
     for (uint32_t i = 0; base && i < base->file_count; i++)
         add_file(loader, base->files[i]);
     for (uint32_t i = 0; base && i < base->rule_count; i++)
-        add_rule(loader, base->rules[i], base->nodes + base->rules[i].first_node, PH_NO_POSITION);
+        add_rule(loader, base->rules[i], base->nodes + base->rules[i].first_node);
     return loader;
 }
 
@@ -108,8 +107,8 @@ void ph_load_rules(ph_rule_loader *loader, const char *path, ph_bytes source)
         draft.rule.text = copy_text(loader, draft.text, strlen(draft.text));
         draft.rule.file = (uint16_t)(loader->files.count - 1);
         draft.rule.proof = (ph_proof){PH_PROOF_TRUSTED, PH_ALL_FLOAT_WIDTHS, UINT64_MAX};
-        claim_flag(loader, (flag){draft.rule.name, "rule"}, draft.position);
-        add_rule(loader, draft.rule, draft.nodes, draft.position);
+        claim_flag(loader, (flag){draft.rule.name, "rule"}, draft.rule.position);
+        add_rule(loader, draft.rule, draft.nodes);
     }
 }
 

@@ -32,6 +32,11 @@ static const symbol_meaning *seen_among(const ph_rule_parser *parser,
     return NULL;
 }
 
+bool ph_parser_sees_infix(const ph_rule_parser *parser)
+{
+    return seen_among(parser, infix_operators, PH_COUNT_OF(infix_operators)) != NULL;
+}
+
 static uint8_t parse_primary(ph_rule_parser *parser)
 {
     if (ph_parser_accept(parser, "(")) {
@@ -39,6 +44,7 @@ static uint8_t parse_primary(ph_rule_parser *parser)
         ph_parser_expect(parser, ")");
         return inner;
     }
+    ph_parser_refuse(parser, "#", "within an expression, a constant goes by its name alone");
     ph_lexeme name = ph_parser_take_name(parser, "an expression");
     if (!ph_parser_sees(parser, "("))
         return ph_bound_name(parser, &name);

@@ -34,12 +34,7 @@ static uint8_t parse_pushed_value(ph_rule_parser *parser)
     if (is_result)
         return ph_parse_rule_unary(parser);
     ph_lexeme name = ph_parser_take_name(parser, "a name");
-    uint8_t node = ph_find_name(parser, name.token.text);
-    if (node == PH_NO_NODE) {
-        node = ph_add_node(parser, &name, (ph_rule_node){.kind = PH_NODE_CONSTANT}, NULL);
-        memcpy(parser->names[node], name.token.text, sizeof parser->names[node]);
-    }
-    return node;
+    return ph_bind_name(parser, &name, PH_NODE_CONSTANT);
 }
 
 static ph_rule_node instruction_named(const ph_rule_parser *parser, const ph_token *name)
@@ -96,7 +91,7 @@ void ph_parse_window_sides(ph_rule_parser *parser)
     draft->rule.result_end = draft->rule.node_count;
     draft->rule.result = PH_NO_NODE;
     if (after >= before)
-        PH_SYNTAX_ERROR(parser, draft->position,
+        PH_SYNTAX_ERROR(parser, draft->rule.position,
                         "rule '%s' may loop: its result is not shorter than its pattern",
                         draft->name);
 }

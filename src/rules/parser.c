@@ -23,41 +23,20 @@ static const keyword permissions[] = {
     {"noflush", PH_NOFLUSH}, {"nearest", PH_NEAREST},   {NULL, 0},
 };
 
-void ph_describe_permissions(ph_context *context, ph_text *text, ph_flags flags)
+static void list_keywords(ph_context *context, ph_text *text, const keyword *keywords,
+                          uint32_t bits)
 {
-    const char *separator = "";
-    for (const keyword *permission = permissions; permission->name; permission++) {
-        if (flags & permission->bit) {
-            ph_append(context, text, "%s%s", separator, permission->name);
+    for (const char *separator = ""; keywords->name; keywords++) {
+        if (bits & keywords->bit) {
+            ph_append(context, text, "%s%s", separator, keywords->name);
             separator = " ";
         }
     }
 }
 
-static uint8_t parse_pattern(ph_rule_parser *parser);
-
-static uint8_t give_name(ph_rule_parser *parser, uint8_t node, const ph_lexeme *name)
+void ph_describe_permissions(ph_context *context, ph_text *text, ph_flags flags)
 {
-    if (ph_find_name(parser, name->token.text) != PH_NO_NODE)
-        PH_SYNTAX_ERROR(parser, name->token.position, "'%s' already names something else",
-                        name->token.text);
-    memcpy(parser->names[node], name->token.text, sizeof parser->names[node]);
-    return node;
-}
-
-/* A name that comes again must match the same value. */
-static uint8_t bind_name(ph_rule_parser *parser, const ph_lexeme *name, ph_node_kind kind)
-{
-    uint8_t known = ph_find_name(parser, name->token.text);
-    if (known != PH_NO_NODE && kind != PH_NODE_PARTS) {
-        ph_rule_node *node = &parser->draft->nodes[known];
-        if (node->kind == PH_NODE_VARIABLE)
-            node->kind = (uint8_t)kind;
-        if (node->kind == PH_NODE_VARIABLE || node->kind == PH_NODE_CONSTANT)
-            return known;
-    }
-    uint8_t node = ph_add_node(parser, name, (ph_rule_node){.kind = (uint8_t)kind}, NULL);
-    return give_name(parser, node, name);
+    list_keywords(context, text, permissions, flags);
 }
 
 static uint8_t parse_pattern(ph_rule_parser *parser)
@@ -67,16 +46,16 @@ static uint8_t parse_pattern(ph_rule_parser *parser)
     bool is_constant = ph_parser_accept(parser, "#");
     ph_lexeme name = ph_parser_take_name(parser, is_constant ? "a name" : "a pattern");
     if (is_constant)
-        return bind_name(parser, &name, PH_NODE_CONSTANT);
+        return ph_bind_name(parser, &name, PH_NODE_CONSTANT);
     if (ph_parser_sees(parser, "("))
         return ph_parse_rule_operator(parser, &name, PH_NODE_INSTRUCTION, parse_pattern);
     if (ph_parser_accept(parser, "@")) {
         ph_lexeme op = ph_parser_take_name(parser, "an operator");
         uint8_t node = ph_parse_rule_operator(parser, &op, PH_NODE_INSTRUCTION, parse_pattern);
-        return give_name(parser, node, &name);
+        return ph_give_name(parser, node, &name);
     }
-    return bind_name(parser, &name,
-                     ph_parser_accept(parser, "...") ? PH_NODE_PARTS : PH_NODE_VARIABLE);
+    return ph_bind_name(parser, &name,
+                        ph_parser_accept(parser, "...") ? PH_NODE_PARTS : PH_NODE_VARIABLE);
 }
 
 static uint8_t add_computed(ph_rule_parser *parser, uint8_t expression)
@@ -87,7 +66,9 @@ static uint8_t add_computed(ph_rule_parser *parser, uint8_t expression)
     return ph_add_node(parser, &at, node, NULL);
 }
 
-static uint8_t parse_result(ph_rule_parser *parser)
+static uint8_t parse_result(ph_rule_parser *parser);
+
+static uint8_t parse_result_term(ph_rule_parser *parser)
 {
     if (ph_parser_sees_literal(parser) || ph_parser_accept(parser, "#"))
         return add_computed(parser, ph_parse_rule_unary(parser));
@@ -100,19 +81,39 @@ static uint8_t parse_result(ph_rule_parser *parser)
     return parser->draft->nodes[fact].code == PH_FACT_PART ? fact : add_computed(parser, fact);
 }
 
+static uint8_t parse_result(ph_rule_parser *parser)
+{
+    uint8_t node = parse_result_term(parser);
+    if (ph_parser_sees_infix(parser))
+        ph_parser_refuse(parser, parser->token.text,
+                         "name the operator, or put constants in '#(...)', as in '#(a + b)'");
+    return node;
+}
+
 static uint32_t parse_keyword(ph_rule_parser *parser, const keyword *keywords, const char *what)
 {
     ph_token word = ph_parser_take_name(parser, what).token;
     ph_suggestion suggestion = ph_suggest_for(word.text);
-    for (; keywords->name; keywords++) {
-        if (strcmp(keywords->name, word.text) == 0)
-            return keywords->bit;
-        ph_suggestion_offer(&suggestion, keywords->name);
+    for (const keyword *each = keywords; each->name; each++) {
+        if (strcmp(each->name, word.text) == 0)
+            return each->bit;
+        ph_suggestion_offer(&suggestion, each->name);
     }
     if (suggestion.nearest)
         PH_SYNTAX_ERROR(parser, word.position, "'%s' is not %s; did you mean '%s'?", word.text,
                         what, suggestion.nearest);
-    PH_SYNTAX_ERROR(parser, word.position, "'%s' is not %s", word.text, what);
+    ph_text all = {0};
+    list_keywords(parser->lexer.context, &all, keywords, UINT32_MAX);
+    PH_SYNTAX_ERROR(parser, word.position, "'%s' is not %s; those are: %s", word.text, what,
+                    all.items);
+}
+
+static const char clause_order[] = "'for', 'needs' and 'if' come once each, in that order";
+
+static bool sees_clause(const ph_rule_parser *parser)
+{
+    return ph_parser_sees(parser, "for") || ph_parser_sees(parser, "needs") ||
+           ph_parser_sees(parser, "if");
 }
 
 static uint32_t parse_keywords(ph_rule_parser *parser, const keyword *keywords, const char *what)
@@ -120,8 +121,9 @@ static uint32_t parse_keywords(ph_rule_parser *parser, const keyword *keywords, 
     uint32_t bits = 0;
     do
         bits |= parse_keyword(parser, keywords, what);
-    while (parser->token.kind == PH_TOKEN_WORD && !ph_parser_sees(parser, "needs") &&
-           !ph_parser_sees(parser, "if"));
+    while (parser->token.kind == PH_TOKEN_WORD && !sees_clause(parser));
+    ph_parser_refuse(parser, ",", "only spaces go between these words");
+    ph_parser_refuse(parser, "for", clause_order);
     return bits;
 }
 
@@ -144,7 +146,11 @@ static void parse_clauses(ph_rule_parser *parser, ph_rule *rule)
 
     ph_production *guard =
         ph_is_window_rule(rule) ? ph_parse_window_guard : ph_parse_rule_expression;
-    rule->guard = ph_parser_accept(parser, "if") ? guard(parser) : PH_NO_NODE;
+    bool has_guard = ph_parser_accept(parser, "if");
+    parser->draft->guard_position = parser->token.position;
+    rule->guard = has_guard ? guard(parser) : PH_NO_NODE;
+    if (sees_clause(parser))
+        ph_parser_refuse(parser, parser->token.text, clause_order);
     if (parser->token.kind != PH_TOKEN_END && parser->token.kind != PH_TOKEN_LABEL)
         ph_parser_expected(parser, "the end of the rule");
 }
@@ -160,7 +166,7 @@ static void mark_commuting_nodes(ph_rule_parser *parser, ph_draft *draft)
         count += node->commutes;
     }
     if (count > PH_MAX_COMMUTING_NODES)
-        PH_SYNTAX_ERROR(parser, draft->position,
+        PH_SYNTAX_ERROR(parser, draft->rule.position,
                         "a pattern may have at most %d operators that commute",
                         PH_MAX_COMMUTING_NODES);
 }
@@ -170,10 +176,12 @@ static void parse_sides(ph_rule_parser *parser, ph_draft *draft)
     ph_rule *rule = &draft->rule;
     uint8_t root = parse_pattern(parser);
     if (draft->nodes[root].kind != PH_NODE_INSTRUCTION)
-        PH_SYNTAX_ERROR(parser, draft->positions[root], "a pattern must start with an operator");
+        PH_SYNTAX_ERROR(parser, draft->positions[root],
+                        "a pattern must start with an operator's name, as 'add(x, 0)' does");
     rule->pattern_end = rule->node_count;
     mark_commuting_nodes(parser, draft);
     ph_parser_expect(parser, "=>");
+    draft->result_position = parser->token.position;
     rule->result = parse_result(parser);
     rule->result_end = rule->node_count;
 }
@@ -194,12 +202,14 @@ bool ph_parse_rule(ph_rule_parser *parser, ph_draft *draft)
 {
     if (parser->token.kind == PH_TOKEN_END)
         return false;
+    static const char comments[] = "a comment starts with '//'";
+    ph_parser_refuse(parser, "#", comments);
+    ph_parser_refuse(parser, "/", comments);
     if (parser->token.kind != PH_TOKEN_LABEL)
         ph_parser_expected(parser, "a rule's name and a colon");
     *draft = (ph_draft){.context = parser->lexer.context,
                         .rule.line = parser->token.line,
-                        .rule.position = parser->token.position,
-                        .position = parser->token.position};
+                        .rule.position = parser->token.position};
     memcpy(draft->name, parser->token.text, sizeof draft->name);
     parser->draft = draft;
     parser->text_length = 0;

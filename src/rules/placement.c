@@ -36,13 +36,13 @@ static void check_operand(const ph_draft *draft, uint8_t user, unsigned n)
 static void check_roots(const ph_draft *draft)
 {
     if (draft->nodes[draft->rule.result].kind == PH_NODE_PARTS)
-        ph_fail(draft->context, draft->position, "the result cannot be a list of parts");
+        ph_fail(draft->context, draft->result_position, "the result cannot be a list of parts");
     if (draft->rule.guard == PH_NO_NODE)
         return;
     const ph_rule_node *guard = &draft->nodes[draft->rule.guard];
     if (is_part(guard) ||
         (draft->rule.guard < draft->rule.pattern_end && guard->kind != PH_NODE_CONSTANT))
-        ph_fail(draft->context, draft->position, "the guard is not a constant");
+        ph_fail(draft->context, draft->guard_position, "the guard is not a constant");
 }
 
 void ph_check_placement(const ph_draft *draft)

@@ -43,6 +43,12 @@ _Noreturn void ph_parser_expected(const ph_rule_parser *parser, const char *what
                     token->kind == PH_TOKEN_LABEL ? ":" : "");
 }
 
+void ph_parser_refuse(const ph_rule_parser *parser, const char *text, const char *advice)
+{
+    if (ph_parser_sees(parser, text))
+        PH_SYNTAX_ERROR(parser, parser->token.position, "'%s' cannot stand here; %s", text, advice);
+}
+
 void ph_parser_expect(ph_rule_parser *parser, const char *text)
 {
     if (ph_parser_accept(parser, text))
@@ -88,6 +94,30 @@ uint8_t ph_add_node(ph_rule_parser *parser, const ph_lexeme *at, ph_rule_node no
     draft->signatures[index] = signature;
     parser->names[index][0] = '\0';
     return index;
+}
+
+uint8_t ph_give_name(ph_rule_parser *parser, uint8_t node, const ph_lexeme *name)
+{
+    if (ph_find_name(parser, name->token.text) != PH_NO_NODE)
+        PH_SYNTAX_ERROR(parser, name->token.position, "'%s' already names something else",
+                        name->token.text);
+    memcpy(parser->names[node], name->token.text, sizeof parser->names[node]);
+    parser->draft->nodes[node].text_offset = name->text_offset;
+    return node;
+}
+
+uint8_t ph_bind_name(ph_rule_parser *parser, const ph_lexeme *name, ph_node_kind kind)
+{
+    uint8_t known = ph_find_name(parser, name->token.text);
+    if (known != PH_NO_NODE && kind != PH_NODE_PARTS) {
+        ph_rule_node *node = &parser->draft->nodes[known];
+        if (node->kind == PH_NODE_VARIABLE)
+            node->kind = (uint8_t)kind;
+        if (node->kind == PH_NODE_VARIABLE || node->kind == PH_NODE_CONSTANT)
+            return known;
+    }
+    uint8_t node = ph_add_node(parser, name, (ph_rule_node){.kind = (uint8_t)kind}, NULL);
+    return ph_give_name(parser, node, name);
 }
 
 uint8_t ph_find_name(const ph_rule_parser *parser, const char *name)
@@ -169,8 +199,24 @@ static uint8_t parse_call(ph_rule_parser *parser, const ph_lexeme *name, ph_rule
     return ph_add_node(parser, name, node, signature);
 }
 
+/* For a name such as `ugt`, the nearest would be the opposite of what is meant. */
+static void refuse_greater_than(const ph_rule_parser *parser, const ph_token *name)
+{
+    size_t length = strlen(name->text);
+    if (length < 3 || name->text[length - 2] != 'g')
+        return;
+    ph_token mirrored = *name;
+    mirrored.text[length - 2] = 'l';
+    ph_op op = ph_find_operator(mirrored.text, length);
+    if (op != PH_OP_COUNT && *ph_operators[op].signature == 'b')
+        PH_SYNTAX_ERROR(parser, name->position,
+                        "there is no '%s'; write '%s', with the operands swapped", name->text,
+                        mirrored.text);
+}
+
 static _Noreturn void fail_on_unknown_operator(const ph_rule_parser *parser, const ph_token *name)
 {
+    refuse_greater_than(parser, name);
     for (unsigned fact = 0; fact < PH_FACT_COUNT; fact++)
         if (strcmp(ph_facts[fact].name, name->text) == 0)
             PH_SYNTAX_ERROR(parser, name->position, "'%s' is a fact, which a pattern cannot hold",

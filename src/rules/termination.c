@@ -31,7 +31,7 @@ static measure measure_tree(const ph_draft *draft, unsigned root)
 static _Noreturn void fail_on_repeated_name(const ph_draft *draft, unsigned node)
 {
     const char *name = draft->text + draft->nodes[node].text_offset;
-    ph_fail(draft->context, draft->position,
+    ph_fail(draft->context, draft->rule.position,
             "rule '%s' may loop: its result uses '%.*s' more often than its pattern does",
             draft->name, (int)strcspn(name, " ,)."), name);
 }
@@ -42,7 +42,7 @@ void ph_check_termination(ph_draft *draft)
     measure before = measure_tree(draft, rule->pattern_end - 1U);
     measure after = measure_tree(draft, rule->result);
     if (after.weight >= before.weight)
-        ph_fail(draft->context, draft->position,
+        ph_fail(draft->context, draft->rule.position,
                 "rule '%s' may loop: its result weighs %u, which is not below its pattern's %u",
                 draft->name, after.weight, before.weight);
     rule->gain = (uint16_t)(before.weight - after.weight);

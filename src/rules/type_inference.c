@@ -144,11 +144,11 @@ static void gather_constraints(inference *types)
             apply_signature(types, i);
     }
     uint8_t root = (uint8_t)(draft->rule.pattern_end - 1);
-    types->position = draft->positions[draft->rule.result];
+    types->position = draft->result_position;
     unite_elements(types, root, draft->rule.result);
     unite_lanes(types, root, draft->rule.result);
     if (draft->rule.guard != PH_NO_NODE) {
-        types->position = draft->positions[draft->rule.guard];
+        types->position = draft->guard_position;
         narrow(types, draft->rule.guard, PH_KIND_BOOL);
     }
 }
