@@ -1,20 +1,31 @@
 #include "prove/counterexample.h"
 
+#include "base/characters.h"
 #include "ir/float_bits.h"
+#include "prove/composites.h"
 #include "rules/facts.h"
+#include "rules/window.h"
 
-#include <ctype.h>
 #include <float.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
-static const char *value_of(const ph_model *m, const char *term)
+/* A solver's model, on its way into words. */
+typedef struct {
+    const ph_query *query;
+    ph_solver *solver;
+    ph_text *text;
+} model;
+
+#define SAY(m, ...) ph_append((m)->query->arena->context, (m)->text, __VA_ARGS__)
+
+static const char *value_of(const model *m, const char *term)
 {
     const char *value = ph_solver_value(m->solver, term);
     return ph_format(m->query, "%s", value ? value : "?");
 }
 
-static const char *node_value(const ph_model *m, const char *prefix, unsigned number)
+static const char *node_value(const model *m, const char *prefix, unsigned number)
 {
     return value_of(m, ph_format(m->query, "%s%u", prefix, number));
 }
@@ -27,7 +38,7 @@ static bool is_true(const char *value)
 static const char *name_of(const ph_query *query, unsigned node)
 {
     const char *name = query->rule->text + query->nodes[node].text_offset;
-    return ph_format(query, "%.*s", (int)strcspn(name, " ,)."), name);
+    return ph_format(query, "%.*s", (int)strcspn(name, " ,).;]@"), name);
 }
 
 /* Joins all the #b and #x numerals of a value. */
@@ -66,12 +77,11 @@ static const char *plain_float(const ph_query *query, const char *value, unsigne
     return strpbrk(digits, ".en") ? digits : ph_format(query, "%s.0", digits);
 }
 
-/* The next numeral from `*at` on, with the minus sign that came before it; null if there is none.
- */
+/* The next numeral from `*at` on, with any minus sign before it; null if there is none. */
 static const char *next_numeral(const ph_query *query, const char **at)
 {
     bool is_negative = false;
-    for (; **at && !isdigit((unsigned char)**at); ++*at)
+    for (; **at && !ph_is_digit(**at); ++*at)
         is_negative |= **at == '-';
     const char *start = *at;
     *at += strspn(start, "0123456789.");
@@ -87,7 +97,7 @@ static const char *plain_fraction(const ph_query *query, const char *value)
     return !above ? "?" : below ? ph_format(query, "%s/%s", above, below) : above;
 }
 
-static const char *plain_value(const ph_model *m, unsigned node)
+static const char *plain_value(const model *m, unsigned node)
 {
     const ph_query *query = m->query;
     ph_sort sort = query->sorts[node];
@@ -105,21 +115,21 @@ static const char *plain_value(const ph_model *m, unsigned node)
                : ph_format(query, "%" PRIu64, bits);
 }
 
-static void describe_side(const ph_model *m, const char *side, unsigned node)
+static void describe_side(const model *m, const char *side, unsigned node)
 {
     const ph_query *query = m->query;
     if (is_true(value_of(m, ph_format(query, "%s_fails", side))))
-        PH_SAY(m, "  %s side: %s\n", side,
-               query->floats == PH_AS_REALS      ? "divides by zero"
-               : query->domain == PH_DOMAIN_WRAP ? "undefined behaviour"
-                                                 : "fails");
+        SAY(m, "  %s side: %s\n", side,
+            query->floats == PH_AS_REALS      ? "divides by zero"
+            : query->domain == PH_DOMAIN_WRAP ? "undefined behaviour"
+                                              : "fails");
     else if (is_true(node_value(m, "u", node)) || is_true(node_value(m, "p", node)))
-        PH_SAY(m, "  %s side: undefined\n", side);
+        SAY(m, "  %s side: undefined\n", side);
     else
-        PH_SAY(m, "  %s side: %s\n", side, plain_value(m, node));
+        SAY(m, "  %s side: %s\n", side, plain_value(m, node));
 }
 
-static void describe_modes(const ph_model *m)
+static void describe_modes(const model *m)
 {
     unsigned described = 0;
     for (unsigned i = 0; m->query->floats != PH_AS_REALS && i < m->query->rule->node_count; i++) {
@@ -128,28 +138,28 @@ static void describe_modes(const ph_model *m)
             continue;
         described |= sort.width;
         if (is_true(node_value(m, "toward_zero", sort.width)))
-            PH_SAY(m, "  with %u-bit floats rounded toward zero\n", sort.width);
+            SAY(m, "  with %u-bit floats rounded toward zero\n", sort.width);
         if (is_true(node_value(m, "flushes", sort.width)))
-            PH_SAY(m, "  with %u-bit denormals flushed to zero\n", sort.width);
+            SAY(m, "  with %u-bit denormals flushed to zero\n", sort.width);
     }
 }
 
-void ph_describe_counterexample(const ph_query *query, ph_solver *solver, ph_text *text)
+static void describe_lanewise(const model *m)
 {
-    const ph_model *m = &(ph_model){query, solver, text};
+    const ph_query *query = m->query;
     uint64_t live = ph_live_nodes(query);
     for (unsigned i = 0; i < query->rule->node_count; i++) {
         const ph_rule_node *node = &query->nodes[i];
         if (!(live & ph_node_bit(i)))
             continue;
         if (node->kind == PH_NODE_VARIABLE || node->kind == PH_NODE_CONSTANT)
-            PH_SAY(m, "  %s = %s\n", name_of(query, i), plain_value(m, i));
+            SAY(m, "  %s = %s\n", name_of(query, i), plain_value(m, i));
         else if (ph_is_fact(node, PH_FACT_ZEROS) || ph_is_fact(node, PH_FACT_ONES))
-            PH_SAY(m, "  %s(%s) = %s\n", ph_node_operator_name(node),
-                   name_of(query, node->operands[0]), plain_value(m, i));
+            SAY(m, "  %s(%s) = %s\n", ph_node_operator_name(node),
+                name_of(query, node->operands[0]), plain_value(m, i));
         else if (i + 1 < query->rule->pattern_end && node->count && is_true(node_value(m, "u", i)))
-            PH_SAY(m, "  the '%s' is undefined, and gives %s\n", ph_node_operator_name(node),
-                   plain_value(m, i));
+            SAY(m, "  the '%s' is undefined, and gives %s\n", ph_node_operator_name(node),
+                plain_value(m, i));
     }
     describe_modes(m);
     describe_side(m, "left", query->rule->pattern_end - 1U);
@@ -177,23 +187,79 @@ static const char *plain_origin(const ph_query *query, const char *value)
                      strcmp(path, "[]") != 0 ? path : "");
 }
 
-void ph_describe_composite_counterexample(const ph_query *query, ph_solver *solver, ph_text *text)
+static void describe_composite(const model *m)
 {
-    const ph_model *m = &(ph_model){query, solver, text};
+    const ph_query *query = m->query;
     for (unsigned i = 0; i < query->rule->pattern_end; i++) {
         const ph_rule_node *node = &query->nodes[i];
         if (node->kinds == PH_KIND_PATH) {
-            PH_SAY(m, "  %s = %s\n", name_of(query, i), plain_path(query, node_value(m, "v", i)));
+            SAY(m, "  %s = %s\n", name_of(query, i), plain_path(query, node_value(m, "v", i)));
         } else if (node->kind == PH_NODE_VARIABLE && node->lanes_of != PH_NO_NODE) {
             const char *lanes = node_value(m, "lanes", node->lanes_of);
             if (strcmp(lanes, "1") != 0)
-                PH_SAY(m, "  %s has %s lanes\n", name_of(query, i), lanes);
+                SAY(m, "  %s has %s lanes\n", name_of(query, i), lanes);
         }
     }
     const char *place = plain_path(query, value_of(m, "place"));
     const char *where = strcmp(place, "[]") != 0 ? ph_format(query, " at %s", place) : "";
-    PH_SAY(m, "  left side%s: %s\n", where, plain_origin(query, value_of(m, "left")));
-    PH_SAY(m, "  right side%s: %s\n", where,
-           is_true(value_of(m, "right_fails")) ? "undefined behaviour"
-                                               : plain_origin(query, value_of(m, "right")));
+    SAY(m, "  left side%s: %s\n", where, plain_origin(query, value_of(m, "left")));
+    SAY(m, "  right side%s: %s\n", where,
+        is_true(value_of(m, "right_fails")) ? "undefined behaviour"
+                                            : plain_origin(query, value_of(m, "right")));
+}
+
+static const char *plain_integer(const model *m, const char *term)
+{
+    const char *value = value_of(m, term);
+    return *value == '#' ? ph_format(m->query, "%" PRIu64, read_bits(value))
+                         : plain_fraction(m->query, value);
+}
+
+static unsigned long number_of(const model *m, const char *what, const char *state)
+{
+    return strtoul(plain_integer(m, ph_format(m->query, "%s_%s", what, state)), NULL, 10);
+}
+
+/* Returns false if it has failed. */
+static bool say_state(const model *m, const char *label, const char *state)
+{
+    if (is_true(value_of(m, ph_format(m->query, "fails_%s", state)))) {
+        SAY(m, "  %s fails\n", label);
+        return false;
+    }
+    /* A solver may choose any depth. */
+    enum { MOST_SHOWN = 2 * PH_MAX_STACK_NUMBER };
+    unsigned long height = number_of(m, "height", state);
+    SAY(m, "  %s [%s", label, height > MOST_SHOWN ? "..., " : "");
+    for (unsigned long i = height < MOST_SHOWN ? height : MOST_SHOWN; i--;)
+        SAY(m, "%s%s", plain_integer(m, ph_format(m->query, "(stack_%s %lu)", state, i)),
+            i ? ", " : "");
+    SAY(m, "]\n");
+    return true;
+}
+
+static void describe_window(const model *m)
+{
+    const ph_query *query = m->query;
+    SAY(m, "  depth = %s\n", plain_integer(m, "depth"));
+    say_state(m, "stack =", "start");
+    for (unsigned i = 0; i < query->rule->pattern_end; i++)
+        if (query->nodes[i].kind == PH_NODE_CONSTANT)
+            SAY(m, "  %s = %s\n", name_of(query, i), plain_integer(m, ph_format(query, "v%u", i)));
+    bool left_ends = say_state(m, "left side:", "left");
+    bool right_ends = say_state(m, "right side:", "right");
+    unsigned long left = number_of(m, "peak", "left"), right = number_of(m, "peak", "right");
+    if (left_ends && right_ends && right > left)
+        SAY(m, "  only the right side exceeds a stack limit of %lu\n", left);
+}
+
+void ph_describe_counterexample(const ph_query *query, ph_solver *solver, ph_text *text)
+{
+    const model m = {query, solver, text};
+    if (ph_is_window_rule(query->rule))
+        describe_window(&m);
+    else if (ph_is_composite_rule(query))
+        describe_composite(&m);
+    else
+        describe_lanewise(&m);
 }

@@ -138,8 +138,7 @@ static unsigned condition_of_select(const ph_query *query)
     return PH_NO_NODE;
 }
 
-/* The constant count of a shift of a shift, if the pattern has one that is wide enough to be hard.
- */
+/* The constant count of a shift of a shift, if the pattern has one wide enough to be hard. */
 static unsigned inner_shift_count(const ph_query *query)
 {
     unsigned count = PH_NO_NODE;

@@ -172,8 +172,7 @@ static void assume(ph_query *query, unsigned node, const char *term)
     emit_term(query, node, ph_format(query, "(assert %s)\n", term));
 }
 
-/* Whether a test holds for any float operand. With `by_width`, the test's name ends in the width.
- */
+/* Whether a test holds for any float operand. With `by_width`, its name ends in the width. */
 static const char *any_float_operand(const ph_query *query, unsigned node, const char *test,
                                      bool by_width)
 {

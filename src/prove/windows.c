@@ -3,7 +3,6 @@
  * stack_N, height_N, peak_N and fails_N. The others are `start`, `left` and `right`. */
 #include "prove/windows.h"
 
-#include "prove/counterexample.h"
 #include "prove/meanings.h"
 
 #include <stdlib.h>
@@ -173,58 +172,4 @@ void ph_assert_window_difference(ph_query *query)
             "  (or fails_right (distinct height_left height_right) (> peak_right peak_left)\n"
             "      (and (<= 0 place) (< place height_left)\n"
             "           (distinct (stack_left place) (stack_right place))))))\n");
-}
-
-/* In decimal, if it is a number. */
-static const char *plain_value(const ph_model *m, const char *term)
-{
-    const char *value = ph_solver_value(m->solver, term);
-    if (!value)
-        return "?";
-    if (value[0] == '#' && value[1])
-        return ph_format(m->query, "%llu", strtoull(value + 2, NULL, value[1] == 'x' ? 16 : 2));
-    if (strncmp(value, "(- ", 3) == 0)
-        return ph_format(m->query, "-%.*s", (int)strcspn(value + 3, ")"), value + 3);
-    return ph_format(m->query, "%s", value);
-}
-
-static unsigned long number_of(const ph_model *m, const char *what, const char *state)
-{
-    return strtoul(plain_value(m, ph_format(m->query, "%s_%s", what, state)), NULL, 10);
-}
-
-/* Returns false if it has failed. */
-static bool say_state(const ph_model *m, const char *label, const char *state)
-{
-    if (strcmp(plain_value(m, ph_format(m->query, "fails_%s", state)), "true") == 0) {
-        PH_SAY(m, "  %s fails\n", label);
-        return false;
-    }
-    /* A solver may choose any depth. */
-    enum { MOST_SHOWN = 2 * PH_MAX_STACK_NUMBER };
-    unsigned long height = number_of(m, "height", state);
-    PH_SAY(m, "  %s [%s", label, height > MOST_SHOWN ? "..., " : "");
-    for (unsigned long i = height < MOST_SHOWN ? height : MOST_SHOWN; i--;)
-        PH_SAY(m, "%s%s", plain_value(m, ph_format(m->query, "(stack_%s %lu)", state, i)),
-               i ? ", " : "");
-    PH_SAY(m, "]\n");
-    return true;
-}
-
-void ph_describe_window_counterexample(const ph_query *query, ph_solver *solver, ph_text *text)
-{
-    const ph_model *m = &(ph_model){query, solver, text};
-    PH_SAY(m, "  depth = %s\n", plain_value(m, "depth"));
-    say_state(m, "stack =", "start");
-    for (unsigned i = 0; i < query->rule->pattern_end; i++) {
-        const char *name = query->rule->text + query->nodes[i].text_offset;
-        if (query->nodes[i].kind == PH_NODE_CONSTANT)
-            PH_SAY(m, "  %.*s = %s\n", (int)strcspn(name, " ;]"), name,
-                   plain_value(m, ph_format(query, "v%u", i)));
-    }
-    bool left_ends = say_state(m, "left side:", "left");
-    bool right_ends = say_state(m, "right side:", "right");
-    unsigned long left = number_of(m, "peak", "left"), right = number_of(m, "peak", "right");
-    if (left_ends && right_ends && right > left)
-        PH_SAY(m, "  only the right side exceeds a stack limit of %lu\n", left);
 }

@@ -3,13 +3,10 @@
 #define PH_PROVE_WINDOWS_H
 
 #include "prove/query.h"
-#include "prove/solver.h"
 #include "rules/window.h"
 
 /* Like their namesakes in query.h. The stack starts with `depth` values. */
 bool ph_encode_windows(ph_query *query);
 void ph_assert_window_difference(ph_query *query);
-
-void ph_describe_window_counterexample(const ph_query *query, ph_solver *solver, ph_text *text);
 
 #endif

@@ -39,6 +39,7 @@ WRONG = {
     "add(mul(y, 0), add(mul(y, 0), 1)) => udiv(y, y) for wrap": "undefined behaviour",
     "ult(x, #c) => true for wrap if ule(~zeros(x), c)": "zeros(x) = ",
     "eq(x, y) => true for wrap if zeros(x) == zeros(y)": "zeros(y) = ",
+    "ult(r@neg(x), #c) => true for wrap if ule(~zeros(r), c)": "zeros(r) = ",
     "not(not(not(x))) => x for wrap": "left side",
     "fadd(x, 0.0) => x for float needs noflush": "x = -0.0\n  left side: 0.0\n  right side: -0.0",
     "fmul(x, 1.0) => x for float": "denormals flushed",
