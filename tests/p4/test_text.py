@@ -1,11 +1,13 @@
 """What happens to the text around the edits, includes, options and messages."""
 
 import re
+import subprocess
 import textwrap
 
-from support import Case, main
+from support import Case, main, tool
 
 SMALL = "control c(inout bit<8> x) {\n    apply {\n        x = x + 0; // é\n    }\n}\n"
+HERE = "const int {0}_line = __LINE__; const string {0}_file = __FILE__;\n"
 
 
 def control(body: str) -> str:
@@ -163,6 +165,11 @@ class Includes(Case):
         self.write("in.p4", '#define F(a) a\nconst string s = F\n#include "rest.p4"\n')
         self.assertIn("'F' is not declared", self.messages("opt", "in.p4", status=1))
 
+    def test_files_that_include_each_other(self) -> None:
+        self.write("a.p4", '#include "b.p4"\n')
+        self.write("b.p4", '#include "a.p4"\n')
+        self.assertIn("do the files include each other?", self.messages("check", "a.p4", status=1))
+
     def test_an_installed_p4c_is_found(self) -> None:
         self.write("in.p4", "#include <made_up_model.p4>\nconst model_t m = 1;\n")
         self.assertIn("pass -I", self.messages("check", "in.p4", status=1))
@@ -170,6 +177,35 @@ class Includes(Case):
         self.write("prefix/share/p4c/p4include/made_up_model.p4", "typedef bit model_t;")
         self.pinhole("check", "in.p4", PATH=f"{self.folder}/prefix/bin")
         self.pinhole("check", "in.p4", P4C_16_INCLUDE_PATH="prefix/share/p4c/p4include")
+
+
+class Lines(Case):
+    def test_places_are_those_that_cpp_gives(self) -> None:
+        self.write("lib/a.p4", '#line 7 "other.p4"\nconst int a = __LINE__;\n' + HERE.format("b"))
+        self.write("lib/b.p4", HERE.format("c"))
+        self.write("in.p4", "#define AT() __LINE__\n#define NUMBER 40\n" + HERE.format("d") +
+                   '#include "lib/a.p4"\n#include "lib/b.p4"\nconst int e = AT();\n'
+                   "#line NUMBER\n#if __LINE__ == 40 && defined(__FILE__)\n" + HERE.format("f") +
+                   "#endif\n")
+        theirs = subprocess.run([tool("cpp"), "-P", "-undef", "-nostdinc", "-x",
+                                 "assembler-with-cpp", "in.p4"], cwd=self.folder, check=True,
+                                capture_output=True, text=True).stdout
+        self.assertIn("f_line = 41", theirs)
+        self.assertEqual(self.printed("opt", "-O0", "--flatten", "in.p4").split(), theirs.split())
+
+    def test_lines_that_are_counted_stay(self) -> None:
+        body = "if (false) { x = 1; }\nx = x\n+ 0;\nx = x + 0;\n"
+        self.write("in.p4", control(body + "x = __LINE__;\n" + body))
+        self.assertEqual(self.printed("opt", "in.p4"),
+                         control(body.replace(" + 0", "") + "x = __LINE__;\nx = x;\nx = x;\n"))
+
+    def test_an_error_says_where_a_marker_puts_it(self) -> None:
+        self.write("in.p4", 'const bit a = w;\n# 12 "main.p4" 2\n\nconst bit b = x;\n'
+                            "# 3 apples\n#line 90\nconst bit c = y;\n")
+        self.assertEqual(re.findall(r"in.p4.*", self.messages("check", "in.p4", status=1)), [
+            "in.p4:1:15: error: 'w' is not declared",
+            "in.p4:4:15: error: 'x' is not declared (line 13 of \"main.p4\", by #line)",
+            "in.p4:7:15: error: 'y' is not declared (line 90 of \"main.p4\", by #line)"])
 
 
 class Messages(Case):
@@ -187,7 +223,7 @@ class Messages(Case):
                               'const string s = "a;': "has no end", "#include a": "#include needs",
                               "#define F(a) a\nF(1, 2)": "takes 1 argument, not 2",
                               "#define F(a) a\nF(1": "have no end", "#define F(a,": "parameters",
-                              "#define F ## a": "'##' needs"}.items():
+                              "#define F ## a": "'##' needs", "#line a": "#line needs"}.items():
             self.assertIn(message, self.messages("check", self.write("in.p4", text), status=1))
 
 

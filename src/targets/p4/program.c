@@ -1,5 +1,7 @@
 #include "targets/p4/program.h"
 
+#include "base/text.h"
+
 #include <stdio.h>
 
 const char *p4_spelling(p4_token_kind kind)
@@ -50,7 +52,7 @@ bool p4_claim_name(p4_program *program, const char *text)
     return program->symbols.count != count;
 }
 
-const ph_source *p4_file_at(const p4_program *program, ph_position position)
+ph_source *p4_file_at(const p4_program *program, ph_position position)
 {
     uint32_t low = 0, high = program->files.count;
     while (high - low > 1) {
@@ -69,13 +71,41 @@ const char *p4_text_at(const p4_program *program, ph_position position)
     return (const char *)file->bytes.data + (position - file->start);
 }
 
+uint32_t p4_line_at(const p4_program *program, ph_position position)
+{
+    ph_source *file = p4_file_at(program, position);
+    return ph_place_in(program->context, file, position - file->start).line;
+}
+
+/* The last in the same file before the position, or null. */
+static const p4_line_mark *mark_before(const p4_program *program, ph_position position)
+{
+    ph_position start = p4_file_at(program, position)->start;
+    const p4_line_mark *found = NULL;
+    for (uint32_t i = 0; i < program->line_marks.count; i++) {
+        const p4_line_mark *mark = &program->line_marks.items[i];
+        if (mark->position >= (found ? found->position : start) && mark->position < position)
+            found = mark;
+    }
+    return found;
+}
+
 void p4_error_list(p4_program *program, ph_position position, const char *format, va_list values)
 {
     if (program->context->error_count == P4_MOST_ERRORS)
         ph_fail(program->context, position, "stopping after %d errors", P4_MOST_ERRORS);
     char message[512];
     (void)vsnprintf(message, sizeof message, format, values);
-    ph_error(program->context, position, "%s", message);
+    const p4_line_mark *mark = mark_before(program, position);
+    if (!mark) {
+        ph_error(program->context, position, "%s", message);
+        return;
+    }
+    char name[200] = "this file";
+    if (mark->file_name)
+        ph_printable(name, sizeof name, mark->file_name->text, mark->file_name->length);
+    ph_error(program->context, position, "%s (line %u of %s, by #line)", message,
+             p4_line_at(program, position) + mark->shift, name);
 }
 
 void p4_error_at(p4_program *program, ph_position position, const char *format, ...)

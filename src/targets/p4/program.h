@@ -11,6 +11,15 @@
 #include <gmp.h>
 #include <stdarg.h>
 
+/* A #line, or a marker that C's preprocessor has left in its output. */
+typedef struct {
+    ph_position position;
+    /* What it adds to the number of each later line of its file. */
+    uint32_t shift;
+    /* With its quotes. Null while the file has its own name. */
+    p4_symbol *file_name;
+} p4_line_mark;
+
 typedef struct {
     ph_context *context;
     ph_arena arena;
@@ -18,7 +27,10 @@ typedef struct {
     ph_table symbols;
     p4_symbol *fixed_symbols[P4_TOKEN_KIND_COUNT];
     /* In order of position, so the input comes first. */
-    PH_VECTOR(const ph_source *) files;
+    PH_VECTOR(ph_source *) files;
+    PH_VECTOR(p4_line_mark) line_marks;
+    /* The input's text before this must keep its lines, since __LINE__ counts them. */
+    ph_position counted_until;
     /* The last is P4_END. */
     p4_tokens tokens;
     /* Other than include guards. */
@@ -48,7 +60,9 @@ p4_symbol *p4_intern(p4_program *program, p4_token_kind kind, const char *text, 
 bool p4_claim_name(p4_program *program, const char *text);
 p4_symbol *p4_identifier(p4_program *program, const char *text);
 
-const ph_source *p4_file_at(const p4_program *program, ph_position position);
+ph_source *p4_file_at(const p4_program *program, ph_position position);
+/* In its file, whatever #line says. */
+uint32_t p4_line_at(const p4_program *program, ph_position position);
 const char *p4_text_at(const p4_program *program, ph_position position);
 
 /* Reports an error and returns, unless there have been too many. */

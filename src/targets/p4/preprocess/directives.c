@@ -16,14 +16,17 @@ typedef enum {
     ERROR,
     WARNING,
     PRAGMA,
-    OTHER, /* #line too. p4c passes over what it does not know. */
+    LINE,
+    OTHER, /* p4c passes over what it does not know */
 } directive_kind;
 
 static directive_kind kind_of(const p4_token *directive)
 {
-    static const char *const names[OTHER] = {"if",      "ifdef", "ifndef",  "elif",
-                                             "else",    "endif", "define",  "undef",
-                                             "include", "error", "warning", "pragma"};
+    static const char *const names[OTHER] = {"if",      "ifdef",  "ifndef", "elif",    "else",
+                                             "endif",   "define", "undef",  "include", "error",
+                                             "warning", "pragma", "line"};
+    if (directive->kind == P4_NUMBER)
+        return LINE;
     directive_kind kind = IF;
     while (kind < OTHER && !p4_symbol_is(directive->symbol, names[kind]))
         kind++;
@@ -211,6 +214,7 @@ static void obey(p4_preprocessor *preprocessor, const p4_token *directive)
         if (p4_symbol_is(p4_lex_in_line(lexer).symbol, "once"))
             p4_include_only_once(preprocessor);
         break;
+    case LINE: p4_read_line_mark(preprocessor, directive); break;
     case OTHER: break;
     }
     if (changed && preprocessor->real_conditionals)

@@ -216,6 +216,10 @@ static uint32_t give_operand(call *current, uint32_t at)
 static void substitute(call *current)
 {
     const p4_macro *macro = current->macro;
+    if (macro->kind != P4_GIVES_BODY) {
+        p4_token place = p4_expand_place(current->preprocessor, current->name);
+        give(current, &place, 1, 0);
+    }
     for (uint32_t at = 0; at < macro->length;) {
         uint32_t start = current->result.count;
         at = give_operand(current, at);

@@ -33,8 +33,9 @@ void p4_open(p4_preprocessor *preprocessor, const ph_source *file, ph_position p
     check_size(preprocessor, file->bytes.size, position);
     preprocessor->source_bytes += file->bytes.size;
     PH_PUSH(preprocessor->context, preprocessor->open_files,
-            (p4_open_file){p4_lexer_for(preprocessor->program, file), file,
-                           preprocessor->conditionals.count});
+            (p4_open_file){.lexer = p4_lexer_for(preprocessor->program, file),
+                           .file = file,
+                           .outer_conditionals = preprocessor->conditionals.count});
 }
 
 static uint64_t identity_of(const struct stat *status)

@@ -11,7 +11,7 @@ static void apply_macro_option(p4_preprocessor *preprocessor, const p4_macro_opt
     size_t name_length = strcspn(option->text, "=");
     ph_append(program->context, &text, "%.*s %s", (int)name_length, option->text,
               option->text[name_length] ? option->text + name_length + 1 : "1");
-    const ph_source *file =
+    ph_source *file =
         ph_add_source(program->context, "<command line>", (ph_bytes){text.items, text.count});
     PH_PUSH(program->context, program->files, file);
     p4_lexer lexer = p4_lexer_for(program, file);
@@ -65,6 +65,7 @@ void p4_preprocess(p4_program *program, const p4_options *options)
 {
     p4_preprocessor preprocessor = {
         .program = program, .context = program->context, .options = options};
+    p4_define_place_macros(program);
     for (uint32_t i = 0; i < options->macros.count; i++)
         apply_macro_option(&preprocessor, &options->macros.items[i]);
     p4_open(&preprocessor, program->files.items[0], PH_NO_POSITION);

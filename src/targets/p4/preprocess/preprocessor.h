@@ -5,7 +5,10 @@
 #include "targets/p4/options.h"
 #include "targets/p4/preprocess/lexer.h"
 
+typedef enum { P4_GIVES_BODY, P4_GIVES_LINE, P4_GIVES_FILE } p4_macro_kind;
+
 typedef struct p4_macro {
+    p4_macro_kind kind;
     bool takes_arguments, is_variadic;
     bool is_expanding;
     uint32_t parameter_count;
@@ -35,11 +38,13 @@ typedef struct {
     p4_lexer lexer;
     const ph_source *file;
     uint32_t outer_conditionals;
+    /* The last that has been read. */
+    p4_line_mark mark;
 } p4_open_file;
 
 /* A file that has been included. */
 typedef struct {
-    const ph_source *file;
+    ph_source *file;
     bool is_once_only;
 } p4_known_file;
 
@@ -102,6 +107,15 @@ p4_symbol *p4_define(p4_preprocessor *preprocessor, p4_lexer *lexer);
 bool p4_expand_call(p4_preprocessor *preprocessor, const p4_token *name, p4_tokens *output);
 /* The caller releases the result. */
 p4_tokens p4_expand_tokens(p4_preprocessor *preprocessor, const p4_token *tokens, uint32_t count);
+
+/* lines.c */
+
+/* Those are __LINE__ and __FILE__. */
+void p4_define_place_macros(p4_program *program);
+/* What one of them gives. */
+p4_token p4_expand_place(p4_preprocessor *preprocessor, const p4_token *name);
+/* Reads the rest of a #line, or of a marker if `directive` is a number. */
+void p4_read_line_mark(p4_preprocessor *preprocessor, const p4_token *directive);
 
 /* condition.c */
 

@@ -19,6 +19,16 @@ static bool is_near_directive(const p4_program *program, const p4_node *node)
     return before->segment != after->segment || (before->flags | after->flags) & P4_CONFIGURABLE;
 }
 
+/* Whether rewriting it might add or remove a line that a later __LINE__ counts. */
+static bool holds_counted_lines(const p4_program *program, const p4_node *node)
+{
+    ph_position start = program->tokens.items[node->first].start;
+    return start < program->counted_until &&
+           (node->kind >= P4_NODE_BLOCK ||
+            p4_line_at(program, start) !=
+                p4_line_at(program, program->tokens.items[node->last].end));
+}
+
 /* The flags of the tokens that belong to none of its parts. */
 static unsigned own_token_flags(const p4_program *program, const p4_node *node)
 {
@@ -141,6 +151,33 @@ static p4_node *object_named(const p4_node *node)
                : NULL;
 }
 
+static bool is_value_or_type(const p4_node *node)
+{
+    return p4_is_expression(node) || p4_is_type_ref(node);
+}
+
+/* `parts` is how any of them varies, and `own` has the flags of its own tokens. */
+static uint32_t find_variation(const p4_program *program, const p4_node *node, uint32_t parts,
+                               unsigned own)
+{
+    if (p4_is_declaration(node))
+        return declaration_variation(program, node);
+    if (is_value_or_type(node) && own & P4_CONFIGURABLE)
+        return P4_TYPE_VARIES | P4_VARIES | P4_HAS_EFFECT | P4_IS_OFF_LIMITS;
+    if (is_value_or_type(node) || node->kind == P4_NODE_LIST)
+        return use_variation(program, node, parts);
+    return may_end_elsewhere(program, node) ? P4_VARIES : 0;
+}
+
+/* Whether a rewrite that is right for these options is right for all. */
+static bool is_settled(const p4_program *program, const p4_node *node, uint32_t parts)
+{
+    if (is_near_directive(program, node) || may_end_elsewhere(program, node))
+        return false;
+    return !((node->flags | parts) & P4_TYPE_VARIES) || !is_value_or_type(node) ||
+           node->kind == P4_NODE_PARENS;
+}
+
 static void visit(p4_program *program, p4_node *node)
 {
     uint32_t all_parts = P4_HAS_SPAN, any_part = 0;
@@ -153,23 +190,11 @@ static void visit(p4_program *program, p4_node *node)
         }
     }
     unsigned own = own_token_flags(program, node);
-    bool is_value_or_type = p4_is_expression(node) || p4_is_type_ref(node);
-    if (p4_is_declaration(node))
-        node->flags |= declaration_variation(program, node);
-    else if (is_value_or_type || node->kind == P4_NODE_LIST)
-        node->flags |= use_variation(program, node, any_part);
-    else if (may_end_elsewhere(program, node))
-        node->flags |= P4_VARIES;
-    if (own & P4_CONFIGURABLE && is_value_or_type)
-        node->flags |= P4_TYPE_VARIES | P4_VARIES | P4_HAS_EFFECT | P4_IS_OFF_LIMITS;
-
+    node->flags |= find_variation(program, node, any_part, own);
     if (has_span(program, node))
         node->flags |= P4_HAS_SPAN;
-    bool is_settled = is_value_or_type ? !((node->flags | any_part) & P4_TYPE_VARIES) ||
-                                             node->kind == P4_NODE_PARENS
-                                       : !may_end_elsewhere(program, node);
     if (node->flags & all_parts & P4_HAS_SPAN && !(own & (P4_FROM_MACRO | P4_CONFIGURABLE)) &&
-        is_settled && !is_near_directive(program, node))
+        is_settled(program, node, any_part) && !holds_counted_lines(program, node))
         node->flags |= P4_IS_EDITABLE;
     if (node->kind == P4_NODE_CONDITIONAL)
         protect_chain(node);

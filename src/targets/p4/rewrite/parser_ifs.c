@@ -287,9 +287,9 @@ void p4_remove_parser_ifs(p4_rewriter *rewriter, p4_node *parser)
     while ((*first)->kind != P4_NODE_STATE)
         first++;
     splitter split = {.rewriter = rewriter, .program = program};
-    split.can_hoist =
-        (*first)->flags & P4_HAS_SPAN && program->tokens.items[(*first)->first].segment ==
-                                             program->tokens.items[members->first].segment;
+    const p4_token *place = &program->tokens.items[(*first)->first];
+    split.can_hoist = (*first)->flags & P4_HAS_SPAN && place->start >= program->counted_until &&
+                      place->segment == program->tokens.items[members->first].segment;
     count_names(&split, parser);
     for (p4_node **slot = first; slot < members->items + members->count; slot++)
         p4_set_child(program, members, slot, split_state(&split, *slot));

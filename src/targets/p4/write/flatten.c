@@ -57,5 +57,6 @@ ph_bytes p4_flatten(p4_program *program)
         token->flags &= P4_STARTS_LINE | P4_AFTER_SPACE;
     }
     program->has_conditionals = program->has_skipped_include = false;
+    program->counted_until = 0;
     return (ph_bytes){text.items, text.count};
 }
