@@ -13,8 +13,9 @@
 /* Costs are in instructions of the plain interpreter. Compiling one costs about `warm_up`. */
 enum {
     COST_OF_ENTERING = 12,
-    /* What any compilation costs, as a size. */
-    LEAST_SIZE = 64,
+    /* What any compilation costs, as a size. The first must also bring the compiler into memory. */
+    LEAST_SIZE = 16,
+    LEAST_FIRST_SIZE = 64,
 };
 
 enum { INLINE_LIMIT = 160 };
@@ -89,7 +90,8 @@ static void compile(engine *e, sm_machine *machine)
 static uint64_t price_of(const engine *e, uint32_t size)
 {
     uint64_t each = e->options.warm_up ? e->options.warm_up : e->has_compiled;
-    return each * (size + (each > 1 ? LEAST_SIZE : 0));
+    uint32_t least = e->has_compiled ? LEAST_SIZE : LEAST_FIRST_SIZE;
+    return each * (size + (each > 1 ? least : 0));
 }
 
 static void consider_compiling(engine *e, sm_machine *machine, uint32_t index)
