@@ -1,6 +1,7 @@
 """Compiled code, where random programs seldom go. Python's integers are the judge."""
 
 import ctypes
+import itertools
 import operator
 import subprocess
 import sys
@@ -63,6 +64,23 @@ class Arithmetic(harness.Case):
             body = "; ".join(f"push 0; load; push {b}; {name}; {PRINT}" for b in constants)
             self.check(self.whitespace(each_input(len(NUMBERS), body)), NUMBERS,
                        [function(a, b) for a in NUMBERS for b in constants],
+                       f"--division={division}")
+
+    def test_products_that_are_reduced_at_once(self) -> None:
+        product = "push 0; load; push 1; load; mul"
+        pairs = list(itertools.product(NUMBERS[::3], NUMBERS[1::3]))
+        remainders = [row for row in OPERATIONS if row[0] == "mod"]
+        for m, (_, division, mod) in itertools.product((1000003, 2 ** 62 - 57, -9, 2 ** 64),
+                                                       remainders):
+            reduced = f"push {m}; mod; {PRINT}"
+            # The last two need the whole product as well.
+            uses = (reduced, f"push 7; add; {reduced}", f"push 7; swap; sub; {reduced}",
+                    f"dup; {reduced}; {PRINT}", f"dup; push 7; add; {reduced}; {PRINT}")
+            body = "push 1; readi;" + ";".join(f"{product}; {use}" for use in uses)
+            self.check(self.whitespace(each_input(len(pairs), body)),
+                       [number for pair in pairs for number in pair],
+                       [number for p in (a * b for a, b in pairs) for number in
+                        (mod(p, m), mod(p + 7, m), mod(7 - p, m), mod(p, m), p, mod(p + 7, m), p)],
                        f"--division={division}")
 
     def test_a_counter_overflows_where_it_stands(self) -> None:
