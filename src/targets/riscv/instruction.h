@@ -120,6 +120,17 @@ static inline bool rv_never_falls_through(const rv_instruction *instruction)
     return instruction->op == RV_JUMP || rv_shape_of(instruction) == RV_SHAPE_EXIT;
 }
 
+static inline bool rv_ends_block(const rv_instruction *instruction)
+{
+    return rv_goes_to_label(instruction) || rv_shape_of(instruction) == RV_SHAPE_EXIT;
+}
+
+/* Whether it may be `rs2` going to its place in the frame. A spill looks the same. */
+static inline bool rv_may_be_save(const rv_instruction *instruction)
+{
+    return instruction->op == RV_SD && instruction->rs1 == RV_SP;
+}
+
 static inline bool rv_is_move(const rv_instruction *instruction)
 {
     return instruction->op == RV_ADDI && instruction->immediate == 0 && instruction->rd != RV_ZERO;

@@ -4,7 +4,7 @@
 #include "base/text.h"
 
 const ph_own_pass rv_passes[RV_PASS_COUNT + 1] = {
-    [RV_PASS_ADDRESSES] =
+    [RV_PASS_STEP_POINTERS] =
         {"step-pointers", PH_AT_ANY_LEVEL,
          "replace a loop's unsigned indices with pointers, by one of the next four",
          "loops, liveness"},
@@ -32,19 +32,18 @@ const ph_own_pass rv_passes[RV_PASS_COUNT + 1] = {
                               "skip jumps to jumps, and remove jumps that lead nowhere else", NULL},
 };
 
-static bool finish(rv_optimizer *optimizer, rv_pass pass, uint64_t start, bool changed)
+static void finish(const rv_optimizer *optimizer, rv_pass pass, uint64_t start, bool changed)
 {
     ph_own_finish(optimizer->program->context, optimizer->selection, &rv_passes[pass], start,
                   changed);
-    return changed;
 }
 
-static bool run_peephole(const rv_peepholes *work, rv_pass pass, rv_peephole *peephole)
+static void run_peephole(const rv_peepholes *work, rv_pass pass, rv_peephole *peephole)
 {
     if (!work->optimizer->is_on[pass])
-        return false;
+        return;
     uint64_t start = ph_own_start(work->optimizer->selection);
-    return finish(work->optimizer, pass, start, peephole(work));
+    finish(work->optimizer, pass, start, peephole(work));
 }
 
 /* A global register variable can still look like a saved register, and peepholes lose next to
@@ -57,24 +56,24 @@ static void let_calls_read_saved_registers(const rv_code *code)
 }
 
 /* No peephole adds to what is live between blocks, so one liveness serves for them all. */
-static bool run_peepholes(rv_optimizer *optimizer, rv_function *function)
+static void run_peepholes(rv_optimizer *optimizer, rv_function *function)
 {
     let_calls_read_saved_registers(&function->code);
     rv_peepholes work = {optimizer, function,
                          rv_find_flow(&optimizer->scratch, &function->code, function->reserved),
                          NULL};
     work.live_out = rv_find_liveness(&work.flow);
-    bool changed = run_peephole(&work, RV_PASS_SIMPLIFY, rv_simplify);
-    changed |= run_peephole(&work, RV_PASS_UNREAD_EXTENSIONS, rv_drop_unread_extensions);
-    changed |= run_peephole(&work, RV_PASS_COPY_PROPAGATION, rv_propagate_copies);
-    return run_peephole(&work, RV_PASS_DEAD_CODE, rv_remove_dead_code) || changed;
+    run_peephole(&work, RV_PASS_SIMPLIFY, rv_simplify);
+    run_peephole(&work, RV_PASS_UNREAD_EXTENSIONS, rv_drop_unread_extensions);
+    run_peephole(&work, RV_PASS_COPY_PROPAGATION, rv_propagate_copies);
+    run_peephole(&work, RV_PASS_DEAD_CODE, rv_remove_dead_code);
 }
 
 static void optimize_function(rv_optimizer *optimizer, rv_function *function)
 {
-    if (optimizer->is_on[RV_PASS_ADDRESSES]) {
+    if (optimizer->is_on[RV_PASS_STEP_POINTERS]) {
         uint64_t start = ph_own_start(optimizer->selection);
-        finish(optimizer, RV_PASS_ADDRESSES, start, rv_step_pointers(optimizer, function));
+        finish(optimizer, RV_PASS_STEP_POINTERS, start, rv_step_pointers(optimizer, function));
     }
     run_peepholes(optimizer, function);
     if (optimizer->is_on[RV_PASS_THREAD_JUMPS]) {

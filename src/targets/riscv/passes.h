@@ -6,7 +6,7 @@
 #include "targets/riscv/program.h"
 
 typedef enum {
-    RV_PASS_ADDRESSES,
+    RV_PASS_STEP_POINTERS,
     RV_PASS_PROVE_NO_WRAP,
     RV_PASS_GUARD_NESTS,
     RV_PASS_GUARD_LOOPS,

@@ -18,8 +18,9 @@ static void check(ph_context *context, ph_bytes input, const ph_request *request
 
 static ph_bytes optimize(ph_context *context, ph_bytes input, const ph_request *request)
 {
-    rv_program *program = read_program(context, input, request);
-    rv_optimize(program, request->selection, rv_options_of(context, request).fixed);
+    rv_options options = rv_options_of(context, request);
+    rv_program *program = rv_read(context, input, &options);
+    rv_optimize(program, request->selection, options.fixed);
     return rv_write(program);
 }
 

@@ -24,19 +24,6 @@ static rv_address *add_address(rv_plan *plan, const rv_draft_block *block, uint3
     return address;
 }
 
-bool rv_is_linear(const rv_plan *plan, const ph_polynomial *polynomial)
-{
-    for (uint32_t n = 0; n < polynomial->count; n++) {
-        ph_monomial previous = 0;
-        PH_EACH_FACTOR (variable, polynomial->terms[n].monomial) {
-            if (variable == previous && plan->nest->variables[variable].loop)
-                return false;
-            previous = variable;
-        }
-    }
-    return true;
-}
-
 /* A form whose polynomial steps evenly in the block's own loop. */
 static ph_form stepping_form(const rv_plan *plan, const rv_draft_block *block, ph_value *value)
 {

@@ -70,12 +70,13 @@ typedef struct rv_draft {
     /* Why it cannot be used, or null. */
     const char *failure;
 
-    /* Once it is finished. */
-    rv_code code;
-    uint64_t saving;
     rv_pass strategy;
     /* It leaves an unsigned index in an inner loop, which might do better alone. */
     bool is_partial;
+
+    /* Once it is finished. */
+    rv_code code;
+    uint64_t saving;
     struct rv_draft *next;
 } rv_draft;
 
@@ -120,10 +121,9 @@ static inline rv_draft_loop *rv_draft_loop_of(const rv_draft *draft, const ph_lo
 /* The outermost loop of the nest that an edge leaves, or null. */
 const ph_loop *rv_loop_left(const rv_draft *draft, const rv_draft_block *from, const ph_block *to);
 
-/* Whether a value is an address with a zero-extended 32-bit index. */
+/* candidates.c. Whether a value is an address with a zero-extended 32-bit index. */
 bool rv_is_unsigned_address(const ph_value *value);
 bool rv_has_unsigned_address(const rv_site *site, const ph_loop *loop);
-
 /* Whether an earlier run kept the loop for when a guard fails. */
 bool rv_is_fallback(const rv_site *site, const ph_loop *loop);
 
@@ -132,13 +132,13 @@ void rv_draft_pointers(rv_draft *draft);
 void rv_draft_parts(rv_draft *draft, uint32_t height);
 void rv_draft_split(rv_draft *draft);
 
-/* layout.c: makes the optimizer's `draft` code. */
+/* layout.c: replaces what `code` holds. */
 void rv_lay_out(rv_draft *draft, rv_code *code);
 /* assign.c: removes dead code and chooses registers. Returns false if too few are free. */
 bool rv_assign_registers(const rv_draft *draft, rv_code *code);
-/* temporaries.c: for when they are. The code must have no dead instruction. */
+/* temporaries.c: frees some registers for a second try. The code must have no dead instruction. */
 void rv_gather_temporaries(rv_draft *draft, rv_code *code);
-/* price.c: does all that, and sets `code` and `saving`, or `failure` and returns false. */
+/* price.c: runs those three, and sets `code` and `saving`, or `failure` and returns false. */
 bool rv_finish_draft(rv_draft *draft);
 /* entrances.c. If the first returns true the site is out of date, and the second must be called
  * once the drafts are installed. */

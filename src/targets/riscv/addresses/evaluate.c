@@ -123,6 +123,7 @@ static const ph_polynomial *start_from_held(evaluation *e, const ph_polynomial *
     return best;
 }
 
+/* The sum is best started from a term that needs no instruction, and worst from a negative one. */
 static int rank_of(ph_term term)
 {
     return term.coefficient == 1 ? 0 : term.coefficient > 0 ? 1 : 2;

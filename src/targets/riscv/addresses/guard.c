@@ -79,8 +79,7 @@ static unsigned widest_below(const guard *g, unsigned above)
     return widest;
 }
 
-/* One branch serves for all: those with the widest limit are merged and shifted down to the next.
- */
+/* One branch serves for all: the widest are merged, and shifted down to the next limit. */
 static void test_sizes(guard *g)
 {
     rv_register merged = RV_ZERO;

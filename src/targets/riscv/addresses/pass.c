@@ -1,6 +1,5 @@
 /* The address pass: tries each nest whole, and where that fails its inner loops. */
 #include "targets/riscv/addresses/draft.h"
-#include "targets/riscv/analysis/conventions.h"
 
 /* A jump reaches 1 MiB, and each nest may double. */
 enum { LONGEST_FUNCTION = 60000 };
@@ -57,7 +56,7 @@ static choice choose_for(rv_site *site, const ph_loop *loop)
     rv_draft *whole = try_whole(site, loop);
     if (whole->failure)
         ph_own_missed(site->arena->context, site->optimizer->selection,
-                      &rv_passes[RV_PASS_ADDRESSES], position_of(site, loop),
+                      &rv_passes[RV_PASS_STEP_POINTERS], position_of(site, loop),
                       "this %s is left as it is: %s", loop->first_child ? "nest" : "loop",
                       whole->failure);
     choice parts = {0};
@@ -98,12 +97,13 @@ static void find_saved_registers(rv_site *site)
         rv_registers saved = block->dominator ? site->saved[block->dominator->index] : 0;
         const rv_block *source = &site->flow.blocks[block->origin];
         for (uint32_t i = source->first; i < source->end; i++)
-            if (rv_is_frame_access(&site->flow.code[i], RV_SD))
+            if (rv_may_be_save(&site->flow.code[i]))
                 saved |= RV_BIT(site->flow.code[i].rs2) & RV_CALLEE_SAVED;
         site->saved[block->index] = saved;
     }
 }
 
+/* A cheap look for an instruction that can zero-extend an index, in code that has a loop. */
 static bool may_have_work(const rv_code *code)
 {
     for (const rv_instruction *at = code->items; at < code->items + code->count; at++) {

@@ -1,5 +1,18 @@
 #include "targets/riscv/addresses/plan.h"
 
+bool rv_is_linear(const rv_plan *plan, const ph_polynomial *polynomial)
+{
+    for (uint32_t n = 0; n < polynomial->count; n++) {
+        ph_monomial previous = 0;
+        PH_EACH_FACTOR (variable, polynomial->terms[n].monomial) {
+            if (variable == previous && plan->nest->variables[variable].loop)
+                return false;
+            previous = variable;
+        }
+    }
+    return true;
+}
+
 /* A dead register may have been taken by the draft of an earlier nest, unless the block in front
  * of this one has just used it. */
 static rv_registers registers_at_hand(const rv_draft *draft)

@@ -96,12 +96,12 @@ static inline rv_plan_block *rv_plan_block_of(const rv_plan *plan, const rv_draf
 /* plan.c. A part is planned while the nest around it is, which then has its guard. */
 rv_plan *rv_start_plan(rv_draft *draft, bool is_part);
 void rv_rewrite_nest(rv_plan *plan);
+/* Whether no counter is multiplied by itself. */
+bool rv_is_linear(const rv_plan *plan, const ph_polynomial *polynomial);
 
 /* addresses.c. The first takes the old operands away from what it finds, and returns whether any
  * has an unsigned index. The last gives them new ones. */
 bool rv_find_addresses(rv_plan *plan);
-/* Whether no counter is multiplied by itself. */
-bool rv_is_linear(const rv_plan *plan, const ph_polynomial *polynomial);
 void rv_choose_pointers(rv_plan *plan, const ph_loop *loop);
 void rv_rewrite_addresses(rv_plan *plan, const ph_loop *loop);
 
@@ -134,7 +134,7 @@ void rv_evaluate(rv_plan *plan, rv_sequence *out, rv_moment moment, rv_register 
 /* Where an input or a quotient is, in front of the nest. */
 rv_register rv_register_of(rv_plan *plan, ph_variable variable);
 
-/* guard.c. The second writes a guard that tests nothing. */
+/* guard.c. The second is for a part, whose tests the whole nest makes: it only computes. */
 void rv_write_guard(rv_plan *plan);
 void rv_compute_quotients(rv_plan *plan, const uint8_t *limits);
 

@@ -1,3 +1,4 @@
+/* A loop's pointers, and the values that are held in registers or derived from them. */
 #include "targets/riscv/addresses/plan.h"
 
 #include <limits.h>

@@ -1,7 +1,6 @@
 /* A compiler that sees both sides of a call may bend the rules. clang passes more arguments in
  * temporaries to a static function, and with interprocedural allocation a caller keeps values in
- * registers that it knows the callee to leave alone, and may save registers in the callee's stead.
- */
+ * registers that it knows the callee to leave alone, and may save others in its stead. */
 #include "targets/riscv/analysis/conventions.h"
 
 #include "targets/riscv/analysis/flow.h"
@@ -19,17 +18,6 @@ typedef struct {
     bool *has_loop, *keeps_nothing;
 } call_graph;
 
-bool rv_has_backward_branch(const rv_code *code)
-{
-    for (uint32_t i = 0; i < code->count; i++)
-        if (code->items[i].op == RV_LABEL)
-            code->items[i].target->place = i;
-    for (uint32_t i = 0; i < code->count; i++)
-        if (rv_goes_to_label(&code->items[i]) && code->items[i].target->place < i)
-            return true;
-    return false;
-}
-
 static void add_edge(call_graph *graph, call_edge **list, rv_function *other)
 {
     *list = PH_COPY_ARRAY(graph->scratch, call_edge, (&(call_edge){other, *list}), 1);
@@ -40,11 +28,11 @@ static void add_edge(call_graph *graph, call_edge **list, rv_function *other)
 static rv_registers saved_by_prologue(const rv_code *code)
 {
     const rv_instruction *link = code->items, *end = code->items + code->count;
-    while (link < end && !(rv_is_frame_access(link, RV_SD) && link->rs2 == RV_RA))
+    while (link < end && !(rv_may_be_save(link) && link->rs2 == RV_RA))
         link++;
     rv_registers saved = 0;
     for (const rv_instruction *at = code->items; link < end && at < end; at++) {
-        if (!rv_is_frame_access(at, RV_SD))
+        if (!rv_may_be_save(at))
             continue;
         int64_t rank = __builtin_popcountll(RV_CALLEE_SAVED & (RV_BIT(at->rs2) - 1));
         if (at->immediate == link->immediate - 8 * (rank + 1))
@@ -62,39 +50,53 @@ static bool starts_with_plain_call(const rv_code *code)
     return false;
 }
 
-/* A saved register that the function does not save may be a global variable. Saving a temporary
- * before writing it is the mark of a function that must preserve them all. */
+/* A saved register that the function does not save may be a global variable. */
+static rv_registers find_reserved(const rv_code *code)
+{
+    rv_registers reserved = RV_SPECIAL, saved = 0;
+    bool makes_calls = false;
+    for (const rv_instruction *at = code->items; at < code->items + code->count; at++) {
+        saved |= rv_may_be_save(at) ? RV_BIT(at->rs2) : 0;
+        makes_calls |= rv_shape_of(at) == RV_SHAPE_CALL;
+        bool sets_frame_pointer = at->rd == RV_S0 && at->rs1 == RV_SP && rv_is_pure(at);
+        reserved |= sets_frame_pointer ? RV_BIT(RV_S0) : 0;
+    }
+    if (makes_calls && saved & RV_CALLEE_SAVED)
+        saved = saved_by_prologue(code);
+    return reserved | (RV_CALLEE_SAVED & ~saved);
+}
+
+/* Saving a temporary before writing it is the mark of a function that must preserve them all. */
+static bool preserves_temporaries(const rv_code *code)
+{
+    rv_registers unwritten = RV_TEMPORARIES;
+    for (const rv_instruction *at = code->items; unwritten && at < code->items + code->count;
+         at++) {
+        if (rv_may_be_save(at) && unwritten >> at->rs2 & 1)
+            return true;
+        unwritten &= ~rv_may_write(at);
+    }
+    return false;
+}
+
 static void survey(call_graph *graph, rv_function *function, rv_registers fixed)
 {
-    rv_registers saved = 0, written = 0, preserved = 0;
-    bool makes_calls = false;
-    function->reserved = RV_SPECIAL | fixed;
-    for (uint32_t i = 0; i < function->code.count; i++) {
-        const rv_instruction *instruction = &function->code.items[i];
-        if (rv_is_frame_access(instruction, RV_SD)) {
-            saved |= RV_BIT(instruction->rs2);
-            preserved |= RV_BIT(instruction->rs2) & RV_TEMPORARIES & ~written;
-        }
-        written |= rv_may_write(instruction);
-        makes_calls |= rv_shape_of(instruction) == RV_SHAPE_CALL;
-        if (instruction->rd == RV_S0 && instruction->rs1 == RV_SP && rv_is_pure(instruction))
-            function->reserved |= RV_BIT(RV_S0);
-        rv_function *callee = rv_callee_of(instruction);
+    const rv_code *code = &function->code;
+    bool preserves_all = preserves_temporaries(code);
+    function->reserved = find_reserved(code) | fixed;
+    for (rv_instruction *at = code->items; at < code->items + code->count; at++) {
+        rv_function *callee = rv_callee_of(at);
         if (callee) {
             add_edge(graph, &graph->callers[callee->index], function);
             add_edge(graph, &graph->callees[function->index], callee);
         }
+        if (preserves_all && rv_shape_of(at) == RV_SHAPE_EXIT)
+            at->immediate = RV_ALL_REGISTERS;
     }
-    if (makes_calls && saved & RV_CALLEE_SAVED)
-        saved = saved_by_prologue(&function->code);
-    function->reserved |= RV_CALLEE_SAVED & ~saved;
-    for (uint32_t i = 0; preserved && i < function->code.count; i++)
-        if (rv_shape_of(&function->code.items[i]) == RV_SHAPE_EXIT)
-            function->code.items[i].immediate = RV_ALL_REGISTERS;
-    graph->keeps_nothing[function->index] =
-        !function->obstacle && !preserved && starts_with_plain_call(&function->code);
-    graph->has_loop[function->index] =
-        !function->obstacle && rv_has_backward_branch(&function->code);
+    if (function->obstacle)
+        return;
+    graph->keeps_nothing[function->index] = !preserves_all && starts_with_plain_call(code);
+    graph->has_loop[function->index] = rv_has_backward_branch(code);
 }
 
 /* A spill looks like a save, so one register that is written before it is stored condemns all. */
@@ -105,7 +107,7 @@ static rv_registers find_clobbered(const rv_function *function)
         const rv_instruction *instruction = &function->code.items[i];
         if (unsaved >> instruction->rd & 1)
             return function->written & RV_CALLEE_SAVED;
-        if (rv_is_frame_access(instruction, RV_SD))
+        if (rv_may_be_save(instruction))
             unsaved &= ~RV_BIT(instruction->rs2);
     }
     return 0;
@@ -158,6 +160,7 @@ static void spread(call_graph *graph, call_edge **edges, rv_registers *(*set_of)
     }
 }
 
+/* The registers that may hold something which the function has been given or has computed. */
 static uint64_t holding_after(const rv_instruction *instruction, uint64_t holding,
                               rv_registers reserved)
 {
@@ -229,12 +232,12 @@ void rv_settle_conventions(rv_program *program, rv_registers fixed, ph_arena *sc
     ph_arena_mark mark = ph_arena_save(scratch);
     uint32_t count = program->functions.count;
     rv_function **functions = program->functions.items;
-    call_graph graph = {program,
-                        scratch,
-                        PH_NEW_ARRAY(scratch, call_edge *, count),
-                        PH_NEW_ARRAY(scratch, call_edge *, count),
-                        PH_NEW_ARRAY(scratch, bool, count),
-                        PH_NEW_ARRAY(scratch, bool, count)};
+    call_graph graph = {.program = program,
+                        .scratch = scratch,
+                        .callers = PH_NEW_ARRAY(scratch, call_edge *, count),
+                        .callees = PH_NEW_ARRAY(scratch, call_edge *, count),
+                        .has_loop = PH_NEW_ARRAY(scratch, bool, count),
+                        .keeps_nothing = PH_NEW_ARRAY(scratch, bool, count)};
     for (uint32_t f = 0; f < count; f++)
         survey(&graph, functions[f], fixed);
     for (uint32_t f = 0; f < count; f++)

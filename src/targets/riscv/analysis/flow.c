@@ -1,15 +1,10 @@
 #include "targets/riscv/analysis/flow.h"
 
-static bool ends_block(const rv_instruction *instruction)
-{
-    return rv_goes_to_label(instruction) || rv_shape_of(instruction) == RV_SHAPE_EXIT;
-}
-
 static bool starts_block(const rv_instruction *code, uint32_t i)
 {
     if (code[i].op == RV_LABEL)
         return i == 0 || code[i - 1].op != RV_LABEL;
-    return i > 0 && ends_block(&code[i - 1]);
+    return i > 0 && rv_ends_block(&code[i - 1]);
 }
 
 static bool is_table_target(const rv_instruction *instruction)
@@ -87,6 +82,17 @@ rv_flow rv_find_flow(ph_arena *arena, const rv_code *code, rv_registers reserved
     return flow;
 }
 
+bool rv_has_backward_branch(const rv_code *code)
+{
+    for (uint32_t i = 0; i < code->count; i++)
+        if (code->items[i].op == RV_LABEL)
+            code->items[i].target->place = i;
+    for (uint32_t i = 0; i < code->count; i++)
+        if (rv_goes_to_label(&code->items[i]) && code->items[i].target->place < i)
+            return true;
+    return false;
+}
+
 /* A block comes back only when its set has grown, which it can do once for each bit. */
 typedef struct {
     uint64_t *sets;
@@ -146,6 +152,7 @@ uint64_t *rv_solve_forward(const rv_flow *flow, rv_transfer *transfer, uint64_t 
     return work.sets;
 }
 
+/* Inline, so that liveness, which every function needs, calls its transfer directly. */
 static inline uint64_t *solve_backward(const rv_flow *flow, rv_transfer *transfer, uint64_t off_end)
 {
     worklist work = queue_all(flow, true);

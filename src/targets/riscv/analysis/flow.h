@@ -32,13 +32,16 @@ typedef struct {
 /* Sets each label's `place` to its block. */
 rv_flow rv_find_flow(ph_arena *arena, const rv_code *code, rv_registers reserved);
 
+/* Every loop has such a branch. It overwrites each label's `place`. */
+bool rv_has_backward_branch(const rv_code *code);
+
 /* Null if the block does not end in a branch, a jump or an exit. */
 static inline rv_instruction *rv_terminator(const rv_flow *flow, const rv_block *block)
 {
     if (block->end == block->first)
         return NULL;
     rv_instruction *last = &flow->code[block->end - 1];
-    return rv_goes_to_label(last) || rv_shape_of(last) == RV_SHAPE_EXIT ? last : NULL;
+    return rv_ends_block(last) ? last : NULL;
 }
 
 /* Takes a set past one instruction. More in must never give less out. */

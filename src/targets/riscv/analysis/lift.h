@@ -38,8 +38,7 @@ typedef struct {
     ph_block **blocks;
     /* By a block's index: the values of all that is live at its end, and perhaps more. */
     rv_values *at_end;
-    /* By an instruction: what it leaves in `rd`, and what it finds in `rs1` if it reaches memory.
-     */
+    /* By an instruction: what it leaves in `rd`, and the base of a load or a store. */
     ph_value **results, **bases;
     /* By a loop's index: the registers that may change in it. */
     rv_registers *written;

@@ -1,5 +1,4 @@
 /* Removes a copy by having its readers read the source, or the source be computed in its place. */
-#include "targets/riscv/analysis/conventions.h"
 #include "targets/riscv/peepholes/peepholes.h"
 
 #define NOWHERE UINT32_MAX
@@ -58,7 +57,7 @@ static bool may_be_just_saved(const rv_peepholes *work, uint32_t n, uint32_t i)
 {
     const rv_instruction *code = work->flow.code;
     for (uint32_t at = i; RV_CALLEE_SAVED >> code[i].rd & 1 && at-- > work->flow.blocks[n].first;)
-        if ((rv_is_frame_access(&code[at], RV_SD) && code[at].rs2 == code[i].rd) ||
+        if ((rv_may_be_save(&code[at]) && code[at].rs2 == code[i].rd) ||
             at + 4 * RV_FARTHEST_LOOK < i)
             return true;
     return false;

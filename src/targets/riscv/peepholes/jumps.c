@@ -131,7 +131,7 @@ bool rv_thread_jumps(const rv_optimizer *optimizer, ph_arena *scratch, rv_code *
         t.changed = false;
         index_code(&t);
         for (uint32_t i = 0; i < t.count; i++)
-            if (rv_goes_to_label(&t.code[i]) || rv_shape_of(&t.code[i]) == RV_SHAPE_EXIT)
+            if (rv_ends_block(&t.code[i]))
                 simplify_transfer(&t, i);
     }
     return round > 1;

@@ -1,4 +1,4 @@
-/* Lifts an instruction, with the one that feeds only it, and folds them by the shared rules. The
+/* Lifts an instruction, with the one that feeds it alone, and folds them by the shared rules. The
  * result is kept if it takes fewer instructions, or is a copy or a constant. */
 #include "ir/constant.h"
 #include "targets/riscv/analysis/lift.h"
@@ -171,8 +171,6 @@ static bool fold_pair(const rv_peepholes *work, uint32_t n, uint32_t i, const kn
         work->flow.reserved >> feeder->rd & 1 ? NULL : sole_reader(work, n, i, &written);
     if (!reader || rv_reads(feeder) & written)
         return false;
-    /* The reader's other source may have changed since what is known was true. */
-    knowledge forgetful = {.doubts = RV_EVERY_DOUBT};
     rv_registers others = rv_reads(reader) & ~rv_reads(feeder) & ~RV_BIT(feeder->rd);
     /* No instruction has three operands. */
     rv_registers unknown = (rv_reads(feeder) | others) & ~known->constant & ~RV_BIT(RV_ZERO);
@@ -182,7 +180,8 @@ static bool fold_pair(const rv_peepholes *work, uint32_t n, uint32_t i, const kn
     rv_holders holders = {0};
     clear(w);
     hold(w, &holders, known, rv_reads(feeder) | (others & ~written));
-    hold(w, &holders, &forgetful, others & written);
+    /* The reader's other source may have changed since what is known was true. */
+    hold(w, &holders, &(knowledge){.doubts = RV_EVERY_DOUBT}, others & written);
     w->lifter.values.of[feeder->rd] = rv_lift_result(&w->lifter, feeder);
     const ph_value *result = rv_lift_result(&w->lifter, reader);
 

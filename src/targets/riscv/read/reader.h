@@ -40,6 +40,7 @@ static inline ph_position rv_position_of(const rv_reader *reader, const char *at
     return (ph_position)(at - reader->program->text);
 }
 
+/* Cheaper than ph_hash_bytes(), and each mnemonic and label goes through it. */
 static inline uint64_t rv_hash_of(rv_span span)
 {
     uint64_t hash = 0;
@@ -69,7 +70,7 @@ void rv_read_directive(rv_reader *reader, const rv_statement *statement);
 void rv_index_spellings(rv_reader *reader);
 bool rv_read_instruction(rv_reader *reader, const rv_statement *statement, rv_instruction *out);
 
-/* resolve.c: decides what each label and each jump is, now that all their uses are known. */
+/* resolve.c */
 void rv_resolve(rv_program *program);
 
 #endif

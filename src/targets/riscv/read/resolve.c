@@ -1,3 +1,4 @@
+/* Decides what each label and each jump is, once all their uses are known. */
 #include "base/characters.h"
 #include "targets/riscv/read/reader.h"
 

@@ -22,8 +22,7 @@ typedef enum {
 
 typedef struct {
     rv_statement_kind kind;
-    /* The name is empty if the statement starts with something else. A label's rest is its colon.
-     */
+    /* The name is empty if the statement starts with none. A label's rest is its colon. */
     rv_span name, rest;
 } rv_statement;
 
