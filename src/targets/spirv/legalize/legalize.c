@@ -211,6 +211,7 @@ void spv_legalize(spv_program *program, const ph_selection *chosen)
     ph_selection full =
         with_passes(careful_passes(l.module, chosen), finishing, PH_COUNT_OF(finishing));
     repair(&l, spv_forget_resource_statics);
+    repair(&l, spv_load_atomic_images);
     spv_fix_storage_classes(program, chosen);
     ph_optimize(l.module, &full);
     for (int round = 0; round < MOST_ROUNDS && find_fault(&l, is_loose_resource); round++)
@@ -218,6 +219,7 @@ void spv_legalize(spv_program *program, const ph_selection *chosen)
             break;
 
     bool changed = repair(&l, spv_narrow_resource_loads);
+    changed |= repair(&l, spv_address_atomic_images);
     changed |= repair(&l, spv_fix_interpolants);
     changed |= repair(&l, drop_undefined_outputs);
     changed |= repair(&l, spv_place_interlocks);

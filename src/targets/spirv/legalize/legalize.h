@@ -52,6 +52,8 @@ spv_repair spv_retype_pointers;
 spv_repair spv_forward_resource_copies;
 spv_repair spv_narrow_resource_loads;
 spv_repair spv_fix_interpolants;
+spv_repair spv_load_atomic_images;
+spv_repair spv_address_atomic_images;
 spv_repair spv_dissolve_resource_phis;
 spv_repair spv_place_interlocks;
 
