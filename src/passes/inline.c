@@ -100,7 +100,8 @@ static bool saves_bytes(const ph_value *call)
 static ph_value *keep_nonuniform(ph_function *function, ph_value *place, const ph_value *original,
                                  ph_value *value)
 {
-    if (!(original->flags & PH_NONUNIFORM) || ph_is_numeric(value->type))
+    if (!(original->flags & PH_NONUNIFORM) || ph_is_numeric(value->type) ||
+        value->type->kind == PH_TYPE_VOID)
         return value;
     ph_value *copy = ph_emit_before(function, place, PH_OP_COPY, value->type, &value, 1);
     copy->flags = PH_NONUNIFORM | PH_SEALED;
@@ -120,6 +121,8 @@ static void bind_arguments_and_variables(ph_copier *copier, ph_value *call)
             continue;
         ph_value *variable = ph_copy_value(copier, value);
         ph_prepend_value(caller->entry, variable);
+        if (!variable->count && variable->memory == PH_MEMORY_VOLATILE)
+            continue;
         /* Each call starts afresh. Storing undef says so, and keeps old values out of phis. */
         ph_value *initial = variable->count ? variable->operands[0]
                                             : ph_undef(caller->module, variable->type->element);

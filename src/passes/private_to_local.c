@@ -56,13 +56,17 @@ static bool localize_in(const ph_table *candidates, ph_function *function)
     ph_module *module = function->module;
     bool changed = false;
     PH_EACH_BLOCK (block, function) {
-        PH_EACH_VALUE (user, block) {
+        PH_EACH_VALUE_SAFE (user, block) {
             if (!is_plain_use(user, 0))
                 continue;
             ph_value *pointer = user->operands[0];
             candidate *found = pointer->block ? NULL : ph_table_get(candidates, (uintptr_t)pointer);
             if (found && !found->stays) {
-                user->operands[0] = local_for(found, function, pointer);
+                /* Any other function has only a note for a debugger, of what it cannot see now. */
+                if (function->is_entry_point)
+                    user->operands[0] = local_for(found, function, pointer);
+                else
+                    ph_unlink(user);
                 changed = true;
             }
             if (user->op == PH_OP_ACCESS && user->operands[0]->type->space != user->type->space)
@@ -90,8 +94,7 @@ bool ph_localize_variables(ph_optimizer *optimizer)
         reject_other_uses(&candidates, module->functions.items[i]);
     bool changed = false;
     for (uint32_t i = 0; i < module->functions.count; i++)
-        if (module->functions.items[i]->is_entry_point)
-            changed |= localize_in(&candidates, module->functions.items[i]);
+        changed |= localize_in(&candidates, module->functions.items[i]);
     ph_table_release(module->context, &candidates);
     return changed;
 }

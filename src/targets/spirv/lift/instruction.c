@@ -145,10 +145,20 @@ static bool read_alignment(const spv_lifter *l, uint32_t word, const void **deta
     return *detail || rest == 0 || (rest == 1 && l->instruction[word] == 0);
 }
 
+/* In a shader, a conversion with a rounding mode of its own may only be an operand of stores. */
+static bool stores_rounded_value(const spv_lifter *l)
+{
+    return (l->operands.items[1]->flags & PH_SEALED) && l->module->structured &&
+           spv_find_decoration(l->binary, spv_find(l->binary, l->instruction[2]),
+                               SpvDecorationFPRoundingMode);
+}
+
 static bool lift_store(spv_lifter *l)
 {
-    ph_value probe = {.op = PH_OP_STORE, .type = l->module->void_type};
     collect(l, 1, 3);
+    ph_value probe = {.op = PH_OP_STORE,
+                      .type = l->module->void_type,
+                      .flags = stores_rounded_value(l) ? PH_SEALED : 0};
     return read_alignment(l, 3, &probe.detail) && try_append(l, probe);
 }
 
@@ -213,12 +223,13 @@ static ph_value *append_member(spv_lifter *l, ph_value *pair, uint32_t index)
 }
 
 /* Modf and Frexp store their second result. The forms that return both are longer, so they are used
- * only where that frees a variable or folds. */
+ * only where that frees a variable or folds. A physical address would need an alignment. */
 static bool lift_split(spv_lifter *l, const ph_type *type)
 {
     collect(l, SPV_EXT_OPERANDS, spv_length(l->instruction));
     ph_value *pointer = l->operands.count == 2 ? PH_POP(l->operands) : NULL;
     if (!pointer || pointer->type->kind != PH_TYPE_POINTER ||
+        pointer->type->space == SpvStorageClassPhysicalStorageBuffer ||
         (pointer->type->space != SpvStorageClassFunction && !ph_is_constant(l->operands.items[0])))
         return false;
     ph_op op = l->instruction[SPV_EXT_NUMBER] == SpvGlslModf ? PH_OP_MODF : PH_OP_FREXP;

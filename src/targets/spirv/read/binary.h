@@ -35,10 +35,12 @@ typedef enum {
     SPV_IS_PINNED = 1 << 14,
     /* Operations on it are done by a whole subgroup together. */
     SPV_IS_COOPERATIVE = 1 << 15,
+    /* It, or a member of it, has the decoration Sample. */
+    SPV_IS_PER_SAMPLE = 1 << 16,
 
     /* For the writer: it is written as it was read, or its number was given to a local value. */
-    SPV_IS_LIVE = 1 << 16,
-    SPV_IS_CLAIMED = 1 << 17,
+    SPV_IS_LIVE = 1 << 17,
+    SPV_IS_CLAIMED = 1 << 18,
 } spv_trait;
 
 typedef enum { SPV_UNLIFTED, SPV_TYPE, SPV_VALUE, SPV_BLOCK, SPV_FUNCTION } spv_id_kind;

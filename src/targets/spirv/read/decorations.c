@@ -42,7 +42,7 @@ static uint32_t traits_of(const uint32_t *operands)
     case SpvDecorationInvariant: return SPV_IS_INVARIANT;
     case SpvDecorationBufferBlock: return SPV_IS_BUFFER_BLOCK;
     case SpvDecorationFuncParamAttr: return SPV_HAS_OTHER_DECORATION | SPV_IS_PASSED_BY_COPY;
-    case SpvDecorationSample:
+    case SpvDecorationSample: return SPV_HAS_OTHER_DECORATION | SPV_IS_PER_SAMPLE;
     case SpvDecorationLinkageAttributes: return SPV_HAS_OTHER_DECORATION | SPV_IS_ESSENTIAL;
     case SpvDecorationBuiltIn: return SPV_HAS_OTHER_DECORATION | traits_of_builtin(operands[1]);
     default: return SPV_HAS_OTHER_DECORATION;
@@ -60,7 +60,7 @@ static void decorate(spv_binary *binary, spv_id *target, const uint32_t *instruc
                           ? traits_of(instruction + (names_member ? 3 : 2))
                           : SPV_HAS_OTHER_DECORATION | SPV_IS_VOLATILE;
     if (is_for_member || names_member)
-        traits &= SPV_SPREADING_TRAITS;
+        traits &= SPV_SPREADING_TRAITS | SPV_IS_PER_SAMPLE;
     target->traits |= traits | SPV_IS_DECORATED;
     binary->traits_seen |= traits;
 
@@ -86,24 +86,37 @@ static void apply_group(spv_binary *binary, const uint32_t *instruction)
     }
 }
 
+/* The trait passes from a block to arrays of it, to pointers to those, and to their variables. */
+static void keep_per_sample_variables(spv_binary *binary)
+{
+    SPV_EACH_INSTRUCTION (instruction, binary, binary->globals_start, binary->globals_end) {
+        uint32_t opcode = spv_opcode(instruction);
+        uint32_t word = opcode == SpvOpVariable      ? 1
+                        : opcode == SpvOpTypeArray   ? 2
+                        : opcode == SpvOpTypePointer ? 3
+                                                     : 0;
+        const spv_id *inner = word ? spv_find(binary, instruction[word]) : NULL;
+        spv_id *outer = spv_defined_by(binary, instruction);
+        if (!inner || !outer)
+            continue;
+        outer->traits |= inner->traits & SPV_IS_PER_SAMPLE;
+        if (opcode == SpvOpVariable && (outer->traits & SPV_IS_PER_SAMPLE))
+            outer->traits |= SPV_IS_ESSENTIAL;
+    }
+}
+
 void spv_read_decorations(spv_binary *binary)
 {
     PH_PUSH(binary->context, binary->decorations, (spv_decoration_link){0});
     SPV_EACH_INSTRUCTION (instruction, binary, SPV_HEADER_WORDS, binary->globals_start) {
-        switch (spv_opcode(instruction)) {
-        case SpvOpName:
-        case SpvOpMemberName: spv_need(binary, instruction[1], instruction); break;
-        case SpvOpDecorate:
-        case SpvOpDecorateId:
-        case SpvOpDecorateString:
-        case SpvOpMemberDecorate:
-        case SpvOpMemberDecorateIdEXT:
-        case SpvOpMemberDecorateString:
+        uint32_t opcode = spv_opcode(instruction);
+        if (opcode == SpvOpName || opcode == SpvOpMemberName)
+            spv_need(binary, instruction[1], instruction);
+        else if (spv_is_about_an_id(instruction))
             decorate(binary, spv_need(binary, instruction[1], instruction), instruction, false);
-            break;
-        case SpvOpGroupDecorate:
-        case SpvOpGroupMemberDecorate: apply_group(binary, instruction); break;
-        default: break;
-        }
+        else if (opcode == SpvOpGroupDecorate || opcode == SpvOpGroupMemberDecorate)
+            apply_group(binary, instruction);
     }
+    if (binary->traits_seen & SPV_IS_PER_SAMPLE)
+        keep_per_sample_variables(binary);
 }

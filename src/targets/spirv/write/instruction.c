@@ -99,14 +99,21 @@ static void decorate(spv_writer *w, const ph_value *value, uint32_t id)
     }
 }
 
+static bool has_original_decorations(const spv_writer *w, const ph_value *value)
+{
+    if (value->op != PH_OP_PARAMETER)
+        return value->op == PH_OP_VARIABLE || (value->flags & PH_SEALED);
+    /* A pointer's do not fit the value that is passed in its place. */
+    const uint32_t *original = spv_at_position(w->binary, value->origin);
+    return spv_find(w->binary, original[1])->type == value->type;
+}
+
 uint32_t spv_result_id(spv_writer *w, const ph_value *value)
 {
     uint32_t id = local_id(w, value);
     if (value->flags & ~(ph_flags)PH_PERMISSIONS)
         decorate(w, value, id);
-    bool is_original =
-        (value->flags & PH_SEALED) || value->op == PH_OP_VARIABLE || value->op == PH_OP_PARAMETER;
-    if (is_original && value->origin != PH_NO_POSITION)
+    if (value->origin != PH_NO_POSITION && has_original_decorations(w, value))
         copy_other_decorations(w, value, id);
     return id;
 }
