@@ -97,6 +97,14 @@ bool ph_is_composite_rule(const ph_query *query)
     return false;
 }
 
+bool ph_speaks_of_masks(const ph_query *query)
+{
+    for (unsigned fact = 0; fact < PH_FACT_COUNT; fact++)
+        if (mask_facts[fact].entry && ph_uses_fact(query, fact))
+            return true;
+    return false;
+}
+
 static const char *lanes_of(const ph_query *query, unsigned node)
 {
     unsigned leader = query->nodes[node].lanes_of;
@@ -185,23 +193,30 @@ static ph_meaning of_instruction(ph_query *query, unsigned node)
     return instructions[op].value ? instructions[op] : of_lanewise(query, node);
 }
 
-/* What must hold for all entries is assumed only of two: the one that the sides are compared at,
- * and the first. A truth that is false has an entry to show for it. */
+/* Most proofs need only the first entry, and the one that the sides are compared at. */
+static const char *of_all_entries(const ph_query *query, const char *entry)
+{
+    const char *all = ph_format(query, "(let ((i (head place))) %s)", entry);
+    for (unsigned i = query->spells_out_masks ? PH_MAX_LANES : 1; i--;)
+        all = ph_format(query, "(let ((i %u)) %s) %s", i, entry, all);
+    return ph_format(query, "(and %s)", all);
+}
+
+/* A truth that is false has an entry to show for it. */
 static ph_meaning of_mask_fact(ph_query *query, unsigned node)
 {
     ph_fact_id fact = query->nodes[node].code;
     const char *length = mask_facts[fact].length;
     const char *entry =
         ph_format(query, "(=> (and (<= 0 i) (< i %s)) %s)", length, mask_facts[fact].entry);
-    const char *both =
-        ph_format(query, "(and (let ((i 0)) %s) (let ((i (head place))) %s))", entry, entry);
+    const char *all = of_all_entries(query, entry);
     if (query->nodes[node].kinds == PH_KIND_PATH)
-        return (ph_meaning){
-            .value = "$v", .axiom = ph_format(query, "(and (= (seq.len $v) %s) %s)", length, both)};
+        return (ph_meaning){.value = "$v",
+                            .axiom = ph_format(query, "(and (= (seq.len $v) %s) %s)", length, all)};
     PH_EMIT(query, "(declare-const exception%u Int)\n", node);
     return (ph_meaning){.value = "$v",
                         .axiom = ph_format(query, "(ite $v %s (let ((i exception%u)) (not %s)))",
-                                           both, node, entry)};
+                                           all, node, entry)};
 }
 
 /* Which part an index leads into, and to which lane of it, is left open. */

@@ -6,6 +6,7 @@
 
 /* Whether the rule is one of these, rather than one that works lane by lane. */
 bool ph_is_composite_rule(const ph_query *query);
+bool ph_speaks_of_masks(const ph_query *query);
 
 /* Like their namesakes in query.h. A path N is the sequence vN. The sides differ at the path
  * `place`, where they have the scalars `left` and `right`. A scalar is named by where it came from:

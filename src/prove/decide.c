@@ -201,14 +201,29 @@ static ph_answer decide_window(ph_inquiry *inquiry, ph_topic topic)
     return PH_UNKNOWN;
 }
 
+/* A model of the short form may break the guard at an entry that it did not ask about. */
+static ph_answer decide_composite(ph_inquiry *inquiry, ph_topic topic)
+{
+    ph_query *query = &inquiry->query;
+    ph_answer answer = decide_case(inquiry, topic, "true");
+    if (answer != PH_SAT || topic != PH_ASK_DIFFERS || !ph_speaks_of_masks(query))
+        return answer;
+    query->spells_out_masks = true;
+    answer = decide_case(inquiry, topic, "true");
+    query->spells_out_masks = false;
+    return answer;
+}
+
 ph_answer ph_decide(ph_inquiry *inquiry, ph_topic topic)
 {
     const ph_query *query = &inquiry->query;
     if (ph_is_window_rule(query->rule))
         return decide_window(inquiry, topic);
+    if (ph_is_composite_rule(query))
+        return decide_composite(inquiry, topic);
     if (topic == PH_ASK_APPLIES && query->domain == PH_DOMAIN_TRAP && applies_to_ones(inquiry))
         return PH_SAT;
-    if (topic != PH_ASK_DIFFERS || ph_is_composite_rule(query))
+    if (topic != PH_ASK_DIFFERS)
         return decide_case(inquiry, topic, "true");
     unsigned node = condition_of_select(query);
     if (node != PH_NO_NODE)

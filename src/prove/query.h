@@ -41,6 +41,8 @@ typedef struct {
     ph_sort sorts[PH_MAX_RULE_NODES];
     /* Names of the pattern that are given these bits, rather than left open. */
     uint64_t pinned, pins[PH_MAX_RULE_NODES];
+    /* What a fact says of every entry of a mask is assumed of each, and not just of two. */
+    bool spells_out_masks;
 
     ph_text script;
     /* Something was left uninterpreted, so a model need not be a counterexample. */

@@ -68,6 +68,8 @@ STATUSES = {
     "sin(fneg(fneg(x))) => sin(x) for float needs noflush": "ieee",
     "fmul(fmul(x, #a), #b) => fmul(x, #(a * b)) for float needs reassoc if normal(a * b)": "real",
     "extract(insert(v, e, p), q) => extract(v, q) if disjoint(p, q)": "structural",
+    "extract(shuffle(v, w, m), q) => extract(v, q) if identity(m) && below(m, v) && !empty(q)":
+        "structural",
     "sin(fneg(x)) => cos(x) for float": "unproven",
     "dot(x, 0.0) => 0.0 for float": "unproven",
     "and(x, x) => x for int": "unproven",
