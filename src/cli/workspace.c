@@ -1,17 +1,15 @@
 #include "cli/workspace.h"
 
+#include "base/process.h"
 #include "base/text.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-extern char **environ;
 
 /* A child that is on its way out may yet make a file. */
 enum { REMOVAL_TRIES = 8 };
@@ -76,48 +74,27 @@ const char *cli_workspace_path(cli_workspace *workspace, const char *name, const
     return path.items;
 }
 
-/* The child gets the signals as this process was given them. */
-static int spawn(cli_workspace *workspace, const char *const *arguments,
-                 const posix_spawn_file_actions_t *actions)
+static int start(cli_workspace *workspace, const char *const *arguments, cli_child_output output)
 {
-    posix_spawnattr_t attributes;
-    int error = posix_spawnattr_init(&attributes);
-    if (error)
-        return error;
-    sigset_t ignored;
-    sigemptyset(&ignored);
-    sigaddset(&ignored, SIGPIPE);
-    sigaddset(&ignored, SIGXFSZ);
-    posix_spawnattr_setsigdefault(&attributes, &ignored);
-    posix_spawnattr_setsigmask(&attributes, &workspace->interrupts.usual_mask);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK);
+    ph_launch launch = {
+        arguments, {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}, &workspace->interrupts.usual_mask};
+    int nothing = -1;
+    if (output != CLI_SHARE_STREAMS) {
+        nothing = open("/dev/null", O_RDWR);
+        if (nothing < 0)
+            return errno;
+        launch.streams[STDIN_FILENO] = nothing;
+        launch.streams[STDOUT_FILENO] = launch.streams[STDERR_FILENO] =
+            output == CLI_HIDE_OUTPUT ? nothing : STDERR_FILENO;
+    }
 
     pid_t child = 0;
     cli_hold_interrupts(&workspace->interrupts);
-    error =
-        posix_spawnp(&child, arguments[0], actions, &attributes, (char *const *)arguments, environ);
+    int error = ph_start_process(launch, &child);
     workspace->child = error ? 0 : child;
     cli_release_interrupts(&workspace->interrupts);
-    posix_spawnattr_destroy(&attributes);
-    return error;
-}
-
-static int start(cli_workspace *workspace, const char *const *arguments, cli_child_output output)
-{
-    if (output == CLI_SHARE_STREAMS)
-        return spawn(workspace, arguments, NULL);
-    posix_spawn_file_actions_t actions;
-    int error = posix_spawn_file_actions_init(&actions);
-    if (error)
-        return error;
-    if (posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDWR, 0) ||
-        (output == CLI_HIDE_OUTPUT &&
-         posix_spawn_file_actions_adddup2(&actions, STDIN_FILENO, STDERR_FILENO)) ||
-        posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO))
-        error = ENOMEM;
-    else
-        error = spawn(workspace, arguments, &actions);
-    posix_spawn_file_actions_destroy(&actions);
+    if (nothing >= 0)
+        close(nothing);
     return error;
 }
 
@@ -133,9 +110,8 @@ int cli_run_child(cli_workspace *workspace, const char *const *arguments, cli_ch
     siginfo_t ending = {0};
     error = waitid(P_PID, (id_t)workspace->child, &ending, WEXITED | WNOWAIT) == 0 ? 0 : errno;
     cli_hold_interrupts(&workspace->interrupts);
-    waitpid(workspace->child, NULL, 0);
+    *status = ph_wait_for_process(workspace->child);
     workspace->child = 0;
     cli_release_interrupts(&workspace->interrupts);
-    *status = ending.si_status + (ending.si_code == CLD_EXITED ? 0 : 128);
     return error;
 }

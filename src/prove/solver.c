@@ -1,16 +1,14 @@
 #include "prove/solver.h"
 
+#include "base/process.h"
+
 #include <errno.h>
 #include <poll.h>
 #include <signal.h>
-#include <spawn.h>
 #include <string.h>
 #include <sys/socket.h>
-#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
-
-extern char **environ;
 
 /* For each unit of effort. Steps are the same on any machine, but some of the solvers' loops do not
  * count them. Processor time stops those, and does not grow with the machine's load. */
@@ -21,11 +19,11 @@ enum { LONGEST_REPLY = 1 << 20 };
 
 #define END_MARK "end-of-reply"
 
-static char *const *arguments_of(ph_solver_id id)
+static const char *const *arguments_of(ph_solver_id id)
 {
-    static char *const z3[] = {
+    static const char *const z3[] = {
         "z3", "-in", "-memory:2000", "pp.min_alias_size=1000000", "pp.max_depth=1000000", NULL};
-    static char *const cvc5[] = {
+    static const char *const cvc5[] = {
         "cvc5",           "--lang=smt2", "--fp-exp", "--strings-exp", "--produce-models",
         "--dag-thresh=0", NULL};
     return id == PH_Z3 ? z3 : cvc5;
@@ -36,29 +34,15 @@ const char *ph_solver_name(ph_solver_id id)
     return arguments_of(id)[0];
 }
 
-static bool spawn(ph_solver *solver, int socket)
-{
-    char *const *arguments = arguments_of(solver->id);
-    posix_spawn_file_actions_t actions;
-    if (posix_spawn_file_actions_init(&actions) != 0)
-        return false;
-    bool started = true;
-    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
-        started &= posix_spawn_file_actions_adddup2(&actions, socket, stream) == 0;
-    pid_t process = 0;
-    started =
-        started && posix_spawnp(&process, arguments[0], &actions, NULL, arguments, environ) == 0;
-    posix_spawn_file_actions_destroy(&actions);
-    solver->process = started ? process : 0;
-    return started;
-}
-
 static bool start(ph_solver *solver)
 {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         ph_fail(solver->context, PH_NO_POSITION, "cannot start a solver: %s", strerror(errno));
-    solver->is_missing = !spawn(solver, ends[1]);
+    ph_launch launch = {arguments_of(solver->id), {ends[1], ends[1], ends[1]}, NULL};
+    pid_t process = 0;
+    solver->is_missing = ph_start_process(launch, &process) != 0;
+    solver->process = solver->is_missing ? 0 : process;
     solver->socket = ends[0];
     (void)close(ends[1]);
     if (solver->is_missing)
@@ -72,8 +56,7 @@ void ph_stop_solver(ph_solver *solver)
         return;
     (void)close(solver->socket);
     (void)kill(solver->process, SIGKILL);
-    while (waitpid(solver->process, NULL, 0) < 0 && errno == EINTR)
-        continue;
+    ph_wait_for_process(solver->process);
     solver->process = 0;
 }
 

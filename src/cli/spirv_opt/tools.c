@@ -1,27 +1,22 @@
 /* Runs spirv-val and spirv-dis. */
 #include "cli/spirv_opt/spirv_opt.h"
 
+#include "base/process.h"
+
 #include <errno.h>
-#include <spawn.h>
-#include <sys/wait.h>
+#include <fcntl.h>
 #include <unistd.h>
 
-extern char **environ;
-
-/* Returns an errno. */
-static int start(pid_t *child, const char *const *command, const int pipe_ends[2])
+/* With a pipe to its standard input. Returns 0 or an errno. */
+static int start(const char *const *command, pid_t *child, int *input)
 {
-    posix_spawn_file_actions_t actions;
-    int error = posix_spawn_file_actions_init(&actions);
-    if (error)
-        return error;
-    if (posix_spawn_file_actions_addclose(&actions, pipe_ends[1]) ||
-        posix_spawn_file_actions_adddup2(&actions, pipe_ends[0], STDIN_FILENO) ||
-        posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO))
-        error = ENOMEM;
-    else
-        error = posix_spawnp(child, command[0], &actions, NULL, (char *const *)command, environ);
-    posix_spawn_file_actions_destroy(&actions);
+    int ends[2];
+    if (pipe(ends) != 0 || fcntl(ends[1], F_SETFD, FD_CLOEXEC) != 0)
+        return errno;
+    int error = ph_start_process(
+        (ph_launch){command, {ends[0], STDERR_FILENO, STDERR_FILENO}, NULL}, child);
+    close(ends[0]);
+    *input = ends[1];
     return error;
 }
 
@@ -46,19 +41,12 @@ bool spirv_opt_run_tool(ph_context *context, const char *tool, spirv_opt_words f
     PH_PUSH(context, command, "-");
     PH_PUSH(context, command, NULL);
 
-    int pipe_ends[2];
     pid_t child = 0;
-    int error = pipe(pipe_ends) ? errno : start(&child, command.items, pipe_ends);
+    int input = -1, error = start(command.items, &child, &input);
     if (error)
         ph_fail(context, PH_NO_POSITION, "cannot run %s, which must be on PATH: %s", tool,
                 strerror(error));
-    close(pipe_ends[0]);
-    bool was_sent = send_all(pipe_ends[1], module);
-    close(pipe_ends[1]);
-
-    int status = 0;
-    while (waitpid(child, &status, 0) < 0)
-        if (errno != EINTR)
-            return false;
-    return was_sent && WIFEXITED(status) && WEXITSTATUS(status) == 0;
+    bool was_sent = send_all(input, module);
+    close(input);
+    return ph_wait_for_process(child) == 0 && was_sent;
 }
