@@ -64,7 +64,7 @@ def expansions(tokens: int) -> list[Run]:
 def chain_of_constants(length: int) -> Run:
     return p4("const int c0 = 0;\n#define M0 1\n" +
               repeat("const int c{m} = c{n} + 1;\n#define M{m} M{n}", length) +
-              f"typedef bit<(c{length} + M{length})> t;")
+              f"const bit<(c{length} + M{length})> last = {length + 1}w0;")
 
 
 def nested_conditionals(depth: int) -> Run:
