@@ -45,6 +45,10 @@ class Layout(Case):
             x = 5;
             """))
 
+    def test_a_block_may_lose_its_first_statement_and_its_braces(self) -> None:
+        self.becomes(control("{ ;\n}\n{ if (false) x = 1;\n    x = 2;\n}\n"), control("x = 2;\n"))
+        self.becomes(control("x = 1; { ;\n} x = 2;\n"), control("x = 1; x = 2;\n"))
+
     def test_an_else_keeps_its_if(self) -> None:
         self.becomes(control("if (b) if (x == 1) x = 2; else if (false) x = 3; else; else x = 4;"
                              "\n"), control("if (b) {\n    if (x == 1) x = 2;\n} else x = 4;\n"))
@@ -72,11 +76,11 @@ class Layout(Case):
         self.becomes("#define M 9\n" + control("""
             for (bit<8> i in (0 + 1)..M) { x = (0x7 * 2)+M; x = (0x7 * 1)+M; }
             for (bit<8> i in 0..(+M)) { x = 0xE-(+M); }
-            for (bit<8> i in (0 + 1)..(4 + 5)) { x = i; }
+            for (bit<8> i in (0 + 1)..x) { x = i; }
             """), "#define M 9\n" + control("""
             for (bit<8> i in 1 ..M) { x = 0xE +M; x = 0x7+M; }
             for (bit<8> i in 0.. M) { x = 0xE- M; }
-            for (bit<8> i in 1..9) { x = i; }
+            for (bit<8> i in 1..x) { x = i; }
             """))
 
     def test_tokens_do_not_run_together(self) -> None:

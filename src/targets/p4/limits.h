@@ -1,4 +1,4 @@
-/* What keeps any input from exhausting the stack, the memory or the user. docs/p4.md lists them. */
+/* What keeps any input from exhausting the stack, the memory or the user: see docs/limits.md. */
 #ifndef PH_TARGETS_P4_LIMITS_H
 #define PH_TARGETS_P4_LIMITS_H
 

@@ -23,6 +23,7 @@ typedef struct p4_symbol {
     uint8_t kind; /* a p4_token_kind */
     /* Some #if or option decides whether it is a macro, or which. */
     bool is_configurable;
+    bool was_ever_macro;
     /* Text that an #if left out mentions it, and so may declare it. */
     bool is_in_skipped_text;
     /* Some declaration of it is not at the top level, and so may hide one that is. */

@@ -32,12 +32,12 @@ control Stage<H>(inout H headers);
 package Pipeline<H>(Stage<H> stage, @optional Stage<H> second);
 
 @pragma anything at all
-NOTHING typedef bit after_pragma_t;
+NOTHING typedef bit<8> after_pragma_t;
 @free(form ) @structured[a = 1, b = "two",]
-control c(inout renamed_t h, in after_pragma_t unused) {
+control c(inout renamed_t h) {
     Store(8w0) store = { bit<8> update(in bit<8> old) { return old + this.read(); } };
     apply {
-        bit<8> key = first;
+        after_pragma_t key = first;
         bit<8> type = (bit<8>)-key;
         bit<8> state = (key) - type;
         state >>= 1;
@@ -53,5 +53,4 @@ control c(inout renamed_t h, in after_pragma_t unused) {
         for (bit<8> i = 0, key = 1; i < 2; i += 1) continue;
     }
 }
-control plain(inout renamed_t h) { apply { } }
-Pipeline(plain()) main;
+Pipeline(c()) main;

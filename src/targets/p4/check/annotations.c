@@ -11,7 +11,7 @@ static void check_structured(p4_checker *checker, p4_node *body)
         if (!p4_is_number(type) && type->kind != P4_TYPE_STRING && type->kind != P4_TYPE_BOOL)
             p4_reject(checker, item,
                       "a structured annotation holds integers, strings and booleans, not '%s'",
-                      P4_TYPE_TEXT(type));
+                      p4_type_name(checker, type));
         else
             p4_require_known(checker, item, "a value in a structured annotation");
     }

@@ -48,6 +48,15 @@ p4_node *p4_argument_for(const p4_program *program, const p4_node *arguments,
     return slot ? *slot : NULL;
 }
 
+p4_token_kind p4_direction_of(const p4_program *program, const p4_node *parameters,
+                              const p4_node *arguments, uint32_t n)
+{
+    if (!parameters)
+        return 0;
+    return has_names(arguments) ? p4_find_member(program, parameters, arguments->items[n]->name)->op
+                                : parameters->items[n]->op;
+}
+
 static bool takes(const p4_program *program, const p4_node *parameters, const p4_node *arguments)
 {
     uint32_t matched = 0;
@@ -142,7 +151,7 @@ static bool settle_type_argument(p4_checker *checker, p4_call *call, uint32_t n)
     if (type && type->traits & P4_HAS_UNSETTLED) {
         p4_reject(checker, call->node,
                   "cannot infer the type '%s' from a value of type '%s', which has no width",
-                  variable->name->text, P4_TYPE_TEXT(type));
+                  variable->name->text, p4_type_name(checker, type));
         return false;
     }
     inference->types[n] = type ? type : checker->dont_care_type;
@@ -173,10 +182,11 @@ static bool check_specialized(p4_checker *checker, const p4_node *parameter, con
         p4_reject(checker, argument, "cannot infer a type for the parameter '%s', which is '_'",
                   parameter->name->text);
     else if (!p4_has_values(type))
-        p4_reject(checker, argument, "a parameter cannot have type '%s'", P4_TYPE_TEXT(type));
+        p4_reject(checker, argument, "a parameter cannot have type '%s'",
+                  p4_type_name(checker, type));
     else if (parameter->op && !p4_may_have_direction(type))
         p4_reject(checker, argument, "the parameter '%s' has a direction, so cannot have type '%s'",
-                  parameter->name->text, P4_TYPE_TEXT(type));
+                  parameter->name->text, p4_type_name(checker, type));
     else
         return true;
     return false;
@@ -213,7 +223,7 @@ static bool pass(p4_checker *checker, const p4_call *call, const p4_node *parame
         return false;
     if (is_written && p4_decayed(written_type) == type && written_type != type)
         p4_reject(checker, *slot, "a value of type '%s' cannot be written back as '%s'",
-                  P4_TYPE_TEXT(type), P4_TYPE_TEXT(written_type));
+                  p4_type_name(checker, type), p4_type_name(checker, written_type));
     if (!parameter->op && call->callee->kind != P4_NODE_ACTION && !p4_is_object(type) &&
         !is_action_data(*slot))
         p4_require_known(checker, *slot, "the argument for a parameter with no direction");

@@ -17,7 +17,7 @@ static const p4_type *check_size_method(p4_checker *checker, p4_node *call, cons
 {
     const p4_type *type = member->operand->type;
     if (type->traits & P4_HAS_UNSIZED)
-        return p4_reject(checker, member, "the type '%s' has no size", P4_TYPE_TEXT(type));
+        return p4_reject(checker, member, "the type '%s' has no size", p4_type_name(checker, type));
     call->flags &= ~(uint32_t)P4_HAS_EFFECT;
     call->flags |= type->traits & P4_HAS_VARIABLE ? P4_IS_KNOWN : P4_KNOWN_FLAGS;
     return takes_arguments(checker, call, member, 0) ? checker->int_type : checker->bad_type;
@@ -32,7 +32,7 @@ static const p4_type *check_stack_shift(p4_checker *checker, p4_node *call, cons
     const p4_type *type = p4_decay(checker, count);
     if (!p4_is_number(type) && !p4_is_bad(type))
         return p4_reject(checker, *count, "the count must be an integer, but this has type '%s'",
-                         P4_TYPE_TEXT(type));
+                         p4_type_name(checker, type));
     p4_require_known(checker, *count, "the count");
     const p4_value *value = p4_evaluate(checker->program, *count);
     if (value && p4_is_negative(value))
@@ -87,7 +87,7 @@ static void check_extract(p4_checker *checker, const p4_call *call, const p4_typ
     bool has_length = call->parameters->count == 2;
     if (type->kind != P4_TYPE_HEADER)
         p4_reject(checker, place, "only a header can be extracted, but this has type '%s'",
-                  P4_TYPE_TEXT(type));
+                  p4_type_name(checker, type));
     else if (has_length && count_varbits(type) != 1)
         p4_reject(checker, place,
                   "a header that is extracted with a length needs one varbit field");
@@ -106,12 +106,12 @@ static void check_packet_method(p4_checker *checker, const p4_call *call, const 
             p4_reject(checker, call->node,
                       "only headers, and stacks, unions and structs of them, can be emitted, but "
                       "this has type '%s'",
-                      P4_TYPE_TEXT(type));
+                      p4_type_name(checker, type));
     } else if (p4_symbol_is(name, "extract") && call->node->arguments->count) {
         check_extract(checker, call, type);
     } else if (p4_symbol_is(name, "lookahead") && type->traits & (P4_HAS_UNSIZED | P4_HAS_VARBIT)) {
         p4_reject(checker, call->node, "'lookahead' needs a type of fixed size, not '%s'",
-                  P4_TYPE_TEXT(type));
+                  p4_type_name(checker, type));
     }
 }
 
@@ -147,7 +147,7 @@ void p4_check_core_call(p4_checker *checker, const p4_call *call, const p4_type 
         if (callee->type_ref->type->kind == P4_TYPE_BOOL)
             check_static_assert(checker, call);
     } else if (p4_symbol_is(callee->name, "verify") &&
-               !p4_is_inside(checker->around.component, P4_NODE_PARSER)) {
+               !p4_has_kind(checker->around.component, P4_NODE_PARSER)) {
         p4_reject(checker, call->node, "'verify' can be called only from a parser");
     }
 }

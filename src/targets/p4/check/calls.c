@@ -40,7 +40,7 @@ static const p4_type *call_declared(p4_checker *checker, p4_node *node, const p4
         p4_substitute(checker->program, callee->type_ref->type, &call.inference.bindings, node);
     if (p4_is_component(result) || result->kind == P4_TYPE_PACKAGE)
         return p4_reject(checker, node, "a call cannot return a value of type '%s'",
-                         P4_TYPE_TEXT(result));
+                         p4_type_name(checker, result));
     /* An extern function may make an object, or compute one of its arguments. */
     if (!callee->body && (result->kind == P4_TYPE_EXTERN || p4_find_annotation(callee, "pure")))
         node->flags |= node->arguments->flags & P4_IS_KNOWN;
@@ -53,7 +53,7 @@ static const char *place_outside_apply(const p4_surroundings *around)
 {
     if (around->callable)
         return around->callable->kind == P4_NODE_ACTION ? "an action" : "a function";
-    if (p4_is_inside(around->component, P4_NODE_PARSER))
+    if (p4_has_kind(around->component, P4_NODE_PARSER))
         return "a parser";
     return around->table ? "a table" : around->is_in_body ? NULL : "a declaration";
 }
@@ -69,7 +69,7 @@ static const p4_type *call_named(p4_checker *checker, p4_node *node, p4_node *na
         return checker->bad_type;
     const char *place = place_outside_apply(&checker->around);
     if (callee->kind == P4_NODE_ACTION && place &&
-        !p4_is_inside(checker->around.callable, P4_NODE_ACTION))
+        !p4_has_kind(checker->around.callable, P4_NODE_ACTION))
         return p4_reject(checker, node, "an action cannot be called from %s", place);
     return call_declared(checker, node, callee, NULL);
 }
@@ -92,7 +92,7 @@ static const p4_type *apply_component(p4_checker *checker, p4_node *node, const 
         return p4_reject(checker, node, "a control cannot be applied from %s",
                          place_outside_apply(around));
     if (type->kind == P4_TYPE_PARSER &&
-        (!p4_is_inside(around->component, P4_NODE_PARSER) || around->callable))
+        (!p4_has_kind(around->component, P4_NODE_PARSER) || around->callable))
         return p4_reject(checker, node, "a parser can be applied only from a parser");
     return call_declared(checker, node, type->declaration, type);
 }
@@ -157,8 +157,8 @@ static const p4_type *call_method(p4_checker *checker, p4_node *node, p4_node *m
     }
     const p4_type *result = p4_check_builtin_method(checker, node, member);
     return result ? result
-                  : p4_reject(checker, member, "'%s' has no method '%s'", P4_TYPE_TEXT(receiver),
-                              member->name->text);
+                  : p4_reject(checker, member, "'%s' has no method '%s'",
+                              p4_type_name(checker, receiver), member->name->text);
 }
 
 const p4_type *p4_check_call(p4_checker *checker, p4_node *node)
@@ -174,7 +174,7 @@ const p4_type *p4_check_call(p4_checker *checker, p4_node *node)
     if (p4_is_bad(p4_check_expression(checker, callee)))
         return checker->bad_type;
     return p4_reject(checker, node->arguments, "a value of type '%s' cannot be called",
-                     P4_TYPE_TEXT(callee->type));
+                     p4_type_name(checker, callee->type));
 }
 
 static bool has_abstract_method(const p4_node *declaration)
@@ -191,7 +191,7 @@ static bool find_constructor(p4_checker *checker, p4_call *call, const p4_type *
     const p4_node *declaration = call->callee = type->declaration;
     if (!p4_is_object(type) || (p4_is_component(type) && !declaration->members)) {
         p4_reject(checker, call->node->type_ref, "the type '%s' cannot be instantiated",
-                  P4_TYPE_TEXT(type));
+                  p4_type_name(checker, type));
         return false;
     }
     if (type->kind != P4_TYPE_EXTERN) {
@@ -229,7 +229,7 @@ static const p4_type *construct(p4_checker *checker, p4_node *node, p4_node *typ
 {
     if (!p4_check_arguments(checker, node->arguments))
         return checker->bad_type;
-    if (p4_is_inside(type_ref->declaration, P4_NODE_PACKAGE)) {
+    if (p4_has_kind(type_ref->declaration, P4_NODE_PACKAGE)) {
         const p4_node *package = p4_choose_overload(checker, type_ref->declaration, node);
         if (!package)
             return checker->bad_type;

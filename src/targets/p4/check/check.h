@@ -17,5 +17,8 @@ bool p4_needs_context(const p4_node *node);
 /* The argument for a parameter, or null. */
 p4_node *p4_argument_for(const p4_program *program, const p4_node *arguments,
                          const p4_node *parameter);
+/* The direction of the parameter for the n-th argument, or 0. A built-in has null `parameters`. */
+p4_token_kind p4_direction_of(const p4_program *program, const p4_node *parameters,
+                              const p4_node *arguments, uint32_t n);
 
 #endif

@@ -24,16 +24,14 @@ typedef struct {
     const p4_type *bad_type, *bool_type, *int_type, *void_type, *dont_care_type;
 } p4_checker;
 
-static inline bool p4_is_inside(const p4_node *container, p4_node_kind kind)
-{
-    return container && container->kind == kind;
-}
-
-#define P4_TYPE_TEXT(type) (p4_name_of_type(type).text)
-
 /* Reports an error, and returns the bad type. */
 const p4_type *p4_reject(p4_checker *checker, const p4_node *node, const char *format, ...)
     PH_PRINTF(3);
+
+/* type_names.c */
+
+/* For messages. A long one is cut short. */
+const char *p4_type_name(p4_checker *checker, const p4_type *type);
 
 /* type_refs.c */
 

@@ -25,7 +25,7 @@ const p4_type *p4_decay(p4_checker *checker, p4_node **slot)
 static bool mismatch(p4_checker *checker, const p4_node *node, const p4_type *wanted)
 {
     p4_reject(checker, node, "expected a value of type '%s', but this has type '%s'",
-              P4_TYPE_TEXT(wanted), P4_TYPE_TEXT(node->type));
+              p4_type_name(checker, wanted), p4_type_name(checker, node->type));
     return false;
 }
 
@@ -60,7 +60,7 @@ static bool check_count(p4_checker *checker, const p4_node *list, const p4_type 
                                                     : type->declaration->members->count;
     if (given == wanted || (given < wanted && given < list->count))
         return true;
-    p4_reject(checker, list, "'%s' needs %u value%s, not %u", P4_TYPE_TEXT(type), wanted,
+    p4_reject(checker, list, "'%s' needs %u value%s, not %u", p4_type_name(checker, type), wanted,
               wanted == 1 ? "" : "s", given);
     return false;
 }
@@ -94,7 +94,7 @@ static bool coerce_record(p4_checker *checker, p4_node *node, const p4_type *typ
         p4_node *item = node->items[i];
         item->declaration = p4_find_member(checker->program, type->declaration, item->name);
         if (!item->declaration) {
-            p4_reject(checker, item, "'%s' has no field '%s'", P4_TYPE_TEXT(type),
+            p4_reject(checker, item, "'%s' has no field '%s'", p4_type_name(checker, type),
                       item->name->text);
             return false;
         }
@@ -178,7 +178,7 @@ static const p4_type *differ(p4_checker *checker, const p4_node *node, const p4_
                              const p4_node *right)
 {
     return p4_reject(checker, node, "the operands have different types, '%s' and '%s'",
-                     P4_TYPE_TEXT(left->type), P4_TYPE_TEXT(right->type));
+                     p4_type_name(checker, left->type), p4_type_name(checker, right->type));
 }
 
 static const p4_type *balance_sequences(p4_checker *checker, const p4_node *node, p4_node *left,
@@ -276,7 +276,7 @@ const p4_type *p4_check_cast(p4_checker *checker, p4_node *node)
         return p4_coerce(checker, &node->value, to) ? to : checker->bad_type;
     if (!is_castable(from, to))
         return p4_reject(checker, node, "a value of type '%s' cannot be cast to '%s'",
-                         P4_TYPE_TEXT(from), P4_TYPE_TEXT(to));
+                         p4_type_name(checker, from), p4_type_name(checker, to));
     if (from->kind == P4_TYPE_INT && p4_representation(to)->kind == P4_TYPE_BOOL) {
         const p4_value *value = p4_evaluate(checker->program, node->value);
         if (value && (p4_is_negative(value) || p4_clamped(value) > 1))

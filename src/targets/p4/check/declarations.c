@@ -28,7 +28,7 @@ void p4_check_name(p4_checker *checker, const p4_node *node)
 {
     if (p4_overloaded(node))
         p4_report_duplicate(checker, node, node->shadowed);
-    else if (p4_is_inside(node->shadowed, P4_NODE_PARAMETER) && checker->around.is_in_body)
+    else if (p4_has_kind(node->shadowed, P4_NODE_PARAMETER) && checker->around.is_in_body)
         p4_reject(checker, node, "'%s' hides a parameter", node->name->text);
 }
 
@@ -36,7 +36,8 @@ static void check_constant(p4_checker *checker, p4_node *node)
 {
     const p4_type *type = p4_resolve_declared_type(checker, node);
     if (p4_is_object(p4_innermost_element(type)) || type->kind == P4_TYPE_VOID)
-        type = p4_reject(checker, node, "a constant cannot have type '%s'", P4_TYPE_TEXT(type));
+        type = p4_reject(checker, node, "a constant cannot have type '%s'",
+                         p4_type_name(checker, type));
     p4_check_expression(checker, node->value);
     p4_coerce_loosely(checker, &node->value, type);
     p4_require_known(checker, node->value, "the value of a constant");
@@ -51,7 +52,8 @@ static void check_variable(p4_checker *checker, p4_node *node)
     if (is_object || type->kind == P4_TYPE_INT || type->kind == P4_TYPE_STRING ||
         type->kind == P4_TYPE_VOID || type->kind == P4_TYPE_MATCH_KIND ||
         type->traits & P4_HAS_DONT_CARE)
-        type = p4_reject(checker, node, "a variable cannot have type '%s'%s", P4_TYPE_TEXT(type),
+        type = p4_reject(checker, node, "a variable cannot have type '%s'%s",
+                         p4_type_name(checker, type),
                          is_object ? "; an instance needs parentheses after its type" : "");
     if (node->value)
         p4_check_as(checker, &node->value, type);
@@ -77,7 +79,8 @@ static void check_instance(p4_checker *checker, p4_node *node)
     const p4_type *type = p4_check_construction(checker, node);
     const char *place = place_unfit_for(&checker->around, type);
     if (place && !p4_is_bad(type))
-        p4_reject(checker, node, "'%s' cannot be instantiated %s", P4_TYPE_TEXT(type), place);
+        p4_reject(checker, node, "'%s' cannot be instantiated %s", p4_type_name(checker, type),
+                  place);
     if (!node->scope && p4_symbol_is(node->name, "main") && type->kind != P4_TYPE_PACKAGE &&
         !p4_is_bad(type))
         p4_reject(checker, node, "'main' must be a package");
@@ -91,7 +94,7 @@ static void check_value_set(p4_checker *checker, p4_node *node)
     if (!p4_is_matchable(element) && element->kind != P4_TYPE_TUPLE &&
         element->kind != P4_TYPE_STRUCT)
         element = p4_reject(checker, node->type_ref, "a value set cannot hold values of type '%s'",
-                            P4_TYPE_TEXT(element));
+                            p4_type_name(checker, element));
     p4_check_number(checker, &node->extent, "a value set's size");
     p4_require_known(checker, node->extent, "a value set's size");
     node->type =

@@ -63,8 +63,8 @@ static const p4_type *check_enumerator(p4_checker *checker, p4_node *node)
     if (type->kind == P4_TYPE_ENUM || type->kind == P4_TYPE_ERROR)
         node->declaration = p4_find_member(checker->program, type->declaration, node->name);
     if (!node->declaration)
-        return p4_reject(checker, node, "the type '%s' has no value '%s'", P4_TYPE_TEXT(type),
-                         node->name->text);
+        return p4_reject(checker, node, "the type '%s' has no value '%s'",
+                         p4_type_name(checker, type), node->name->text);
     node->flags |= P4_KNOWN_FLAGS;
     return type;
 }
@@ -79,7 +79,7 @@ static const p4_type *check_array_member(p4_checker *checker, p4_node *node, con
     bool is_next = p4_symbol_is(node->name, "next"), is_last = p4_symbol_is(node->name, "last");
     if (!p4_is_stack(array) || !(is_next || is_last || p4_symbol_is(node->name, "lastIndex")))
         return NULL;
-    if (!p4_is_inside(checker->around.component, P4_NODE_PARSER))
+    if (!p4_has_kind(checker->around.component, P4_NODE_PARSER))
         return p4_reject(checker, node, "'%s' can be used only in a parser", node->name->text);
     if (!is_next && !is_last)
         return p4_bits_type(checker->program, 32, false);
@@ -117,7 +117,7 @@ static const p4_type *check_member(p4_checker *checker, p4_node *node)
         type = check_result_member(checker, node, whole);
     return type ? type
                 : p4_reject(checker, node, "a value of type '%s' has no field '%s'",
-                            P4_TYPE_TEXT(whole), node->name->text);
+                            p4_type_name(checker, whole), node->name->text);
 }
 
 static const p4_type *check_index(p4_checker *checker, p4_node *node)
@@ -128,7 +128,7 @@ static const p4_type *check_index(p4_checker *checker, p4_node *node)
     bool is_tuple = whole->kind == P4_TYPE_TUPLE;
     if (!is_tuple && whole->kind != P4_TYPE_ARRAY)
         return p4_reject(checker, node, "a value of type '%s' cannot be indexed",
-                         P4_TYPE_TEXT(whole));
+                         p4_type_name(checker, whole));
     p4_inherit_flags(node);
     node->flags |= node->operand->flags & P4_IS_WRITABLE;
     if (!is_tuple &&
@@ -139,7 +139,7 @@ static const p4_type *check_index(p4_checker *checker, p4_node *node)
         return checker->bad_type;
     if (p4_is_negative(index) || p4_clamped(index) >= (is_tuple ? whole->count : whole->size))
         return p4_reject(checker, node->index, "this index is out of range for '%s'",
-                         P4_TYPE_TEXT(whole));
+                         p4_type_name(checker, whole));
     return is_tuple ? whole->arguments[p4_clamped(index)] : whole->element;
 }
 
@@ -151,7 +151,7 @@ static const p4_type *check_sequence(p4_checker *checker, p4_node *node)
         /* An architecture decides what its own properties of a table may list. */
         if (!p4_has_values(types[i]) && !checker->around.table)
             types[i] = p4_reject(checker, node->items[i], "braces cannot hold a value of type '%s'",
-                                 P4_TYPE_TEXT(types[i]));
+                                 p4_type_name(checker, types[i]));
     }
     p4_type model = {.kind = P4_TYPE_TUPLE, .arguments = types, .count = node->count};
     return p4_intern_type(checker->program, model, node);
@@ -223,7 +223,7 @@ const p4_type *p4_check_number(p4_checker *checker, p4_node **slot, const char *
     if (p4_is_number(type) || p4_is_bad(type))
         return type;
     return p4_reject(checker, *slot, "%s must be an integer, but this has type '%s'", role,
-                     P4_TYPE_TEXT(type));
+                     p4_type_name(checker, type));
 }
 
 const p4_value *p4_require_value(p4_checker *checker, p4_node *node, const char *role)

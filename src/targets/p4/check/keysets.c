@@ -46,13 +46,13 @@ static void check_value_set(p4_checker *checker, const p4_node *set, const p4_ty
                             uint32_t count)
 {
     if (!take_keys(checker, set->type->element, &keys, &count) || count)
-        p4_reject(checker, set, "a '%s' does not match the keys", P4_TYPE_TEXT(set->type));
+        p4_reject(checker, set, "a '%s' does not match the keys", p4_type_name(checker, set->type));
 }
 
 static bool is_value_set(const p4_node *label)
 {
     label = p4_without_parens(label);
-    return label->kind == P4_NODE_NAME && p4_is_inside(label->declaration, P4_NODE_VALUE_SET);
+    return label->kind == P4_NODE_NAME && p4_has_kind(label->declaration, P4_NODE_VALUE_SET);
 }
 
 static void check_simple(p4_checker *checker, p4_node **slot, const p4_type *key)
@@ -63,10 +63,10 @@ static void check_simple(p4_checker *checker, p4_node **slot, const p4_type *key
     if (is_value_set(node)) {
         if (!p4_is_bad(p4_check_expression(checker, node)))
             check_value_set(checker, node, &key, 1);
-    } else if (node->kind == P4_NODE_BINARY && (node->op == P4_MASK || node->op == P4_RANGE)) {
+    } else if (p4_is_mask_or_range(node)) {
         if (p4_representation(key)->kind != P4_TYPE_BITS && !p4_is_bad(key))
             p4_reject(checker, node, "'%s' is not defined for values of type '%s'",
-                      p4_spelling(node->op), P4_TYPE_TEXT(key));
+                      p4_spelling(node->op), p4_type_name(checker, key));
         check_set_bound(checker, &node->left, key);
         check_set_bound(checker, &node->right, key);
     } else {
@@ -131,7 +131,7 @@ void p4_check_transition(p4_checker *checker, p4_node *node)
         if (!is_selectable(types[i]))
             types[i] =
                 p4_reject(checker, keys->items[i], "a select cannot be on a value of type '%s'",
-                          P4_TYPE_TEXT(types[i]));
+                          p4_type_name(checker, types[i]));
     }
     P4_EACH (item, select->cases) {
         p4_check_keyset(checker, &item->label, types, keys->count);

@@ -6,7 +6,7 @@ static const p4_type *not_defined(p4_checker *checker, const p4_node *node, cons
     if (p4_is_bad(type))
         return type;
     return p4_reject(checker, node, "'%s' is not defined for values of type '%s'",
-                     p4_spelling(node->op), P4_TYPE_TEXT(type));
+                     p4_spelling(node->op), p4_type_name(checker, type));
 }
 
 const p4_type *p4_check_unary(p4_checker *checker, p4_node *node)
@@ -34,7 +34,7 @@ static const p4_type *type_shift(p4_checker *checker, p4_node *node)
     if (!p4_is_unsigned(amount) && !(p4_is_number(amount) && is_known))
         return p4_reject(checker, node->right,
                          "a shift's amount must be unsigned or a constant, but this has type '%s'",
-                         P4_TYPE_TEXT(amount));
+                         p4_type_name(checker, amount));
     if (is_negative_constant(checker, node->right))
         return p4_reject(checker, node->right, "a shift's amount cannot be negative");
     if (type->kind == P4_TYPE_INT && !is_known)
@@ -50,7 +50,7 @@ static const p4_type *type_concatenation(p4_checker *checker, p4_node *node)
         return high;
     if (high->kind != P4_TYPE_BITS || low->kind != P4_TYPE_BITS)
         return p4_reject(checker, node, "'++' is not defined for values of type '%s' and '%s'",
-                         P4_TYPE_TEXT(high), P4_TYPE_TEXT(low));
+                         p4_type_name(checker, high), p4_type_name(checker, low));
     if (high->size + low->size > P4_MOST_WIDTH)
         return p4_reject(checker, node, "the result is wider than %d bits", P4_MOST_WIDTH);
     return p4_bits_type(checker->program, high->size + low->size, high->is_signed);
@@ -128,7 +128,7 @@ const p4_type *p4_check_conditional(p4_checker *checker, p4_node *node)
                          "time; give one of them a width");
     if (!p4_has_values(type))
         return p4_reject(checker, node, "'?:' is not defined for values of type '%s'",
-                         P4_TYPE_TEXT(type));
+                         p4_type_name(checker, type));
     return type;
 }
 
@@ -168,7 +168,7 @@ const p4_type *p4_check_slice(p4_checker *checker, p4_node *node)
         return type;
     if (!p4_is_number(type) || (type->kind == P4_TYPE_BITS && !type->size))
         return p4_reject(checker, node, "a value of type '%s' cannot be sliced",
-                         P4_TYPE_TEXT(type));
+                         p4_type_name(checker, type));
     uint32_t whole = type->kind == P4_TYPE_INT ? P4_MOST_WIDTH : type->size, width;
     if (!(node->kind == P4_NODE_SLICE ? check_bounds : check_offset)(checker, node, whole, &width))
         return checker->bad_type;

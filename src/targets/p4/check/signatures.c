@@ -65,7 +65,7 @@ static void check_parameters(p4_checker *checker, const p4_node *owner, const p4
         const char *objection = objection_to(owner, parameter);
         if (objection)
             parameter->type = p4_reject(checker, parameter, "%s have type '%s'", objection,
-                                        P4_TYPE_TEXT(parameter->type));
+                                        p4_type_name(checker, parameter->type));
         check_default(checker, owner, parameter);
         bool constructs = parameter->flags & P4_IS_OF_CONSTRUCTOR ||
                           (owner->kind == P4_NODE_FUNCTION && !owner->type_ref);
@@ -143,8 +143,8 @@ void p4_check_function(p4_checker *checker, p4_node *node)
     if (node->type_ref) {
         const p4_type *result = p4_resolve_type(checker, node->type_ref);
         if ((result->kind == P4_TYPE_INT && !node->body) || (node->body && p4_is_object(result)))
-            node->type_ref->type =
-                p4_reject(checker, node->type_ref, "'%s' cannot be returned", P4_TYPE_TEXT(result));
+            node->type_ref->type = p4_reject(checker, node->type_ref, "'%s' cannot be returned",
+                                             p4_type_name(checker, result));
     }
     if (node->body)
         check_body(checker, node);
@@ -182,7 +182,7 @@ static void match_implementation(p4_checker *checker, p4_node *function, const p
     p4_reject(checker, function,
               has_abstract ? "'%s' does not have the type of the abstract method of '%s'"
                            : "'%s' is not an abstract method of '%s'",
-              function->name->text, P4_TYPE_TEXT(object));
+              function->name->text, p4_type_name(checker, object));
 }
 
 void p4_check_implementations(p4_checker *checker, p4_node *instance)

@@ -3,7 +3,7 @@
 
 static bool is_in_parser(const p4_checker *checker)
 {
-    return p4_is_inside(checker->around.component, P4_NODE_PARSER) && !checker->around.callable;
+    return p4_has_kind(checker->around.component, P4_NODE_PARSER) && !checker->around.callable;
 }
 
 static void forbid_in_parser(p4_checker *checker, const p4_node *node, const char *keyword)
@@ -23,8 +23,8 @@ static void check_assignment(p4_checker *checker, p4_node *node)
     }
     const p4_type *result = p4_type_binary(checker, node);
     if (result != type && !p4_is_bad(result))
-        p4_reject(checker, node, "the result has type '%s', not '%s'", P4_TYPE_TEXT(result),
-                  P4_TYPE_TEXT(type));
+        p4_reject(checker, node, "the result has type '%s', not '%s'",
+                  p4_type_name(checker, result), p4_type_name(checker, type));
 }
 
 static void check_call_only(p4_checker *checker, p4_node *call)
@@ -66,7 +66,7 @@ static const p4_type *check_switch_subject(p4_checker *checker, p4_node *subject
         kind == P4_TYPE_ACTION_RUN || kind == P4_TYPE_INT)
         return type;
     return p4_reject(checker, subject, "a switch cannot be on a value of type '%s'",
-                     P4_TYPE_TEXT(type));
+                     p4_type_name(checker, type));
 }
 
 static void check_switch(p4_checker *checker, p4_node *node)
@@ -101,7 +101,8 @@ static void check_collection(p4_checker *checker, p4_node *node, const p4_type *
     p4_node *bare = p4_without_parens(node);
     if (p4_is_operation(node, P4_NODE_BINARY, P4_RANGE)) {
         if (!p4_is_number(element) && !p4_is_bad(element))
-            p4_reject(checker, node, "a range has no values of type '%s'", P4_TYPE_TEXT(element));
+            p4_reject(checker, node, "a range has no values of type '%s'",
+                      p4_type_name(checker, element));
         p4_check_as(checker, &node->left, element);
         p4_check_as(checker, &node->right, element);
         return;
@@ -112,11 +113,12 @@ static void check_collection(p4_checker *checker, p4_node *node, const p4_type *
             p4_coerce(checker, &bare->items[i], element);
     } else if (type->kind != P4_TYPE_ARRAY && type->kind != P4_TYPE_LIST) {
         if (!p4_is_bad(type))
-            p4_reject(checker, node, "a value of type '%s' is no collection", P4_TYPE_TEXT(type));
+            p4_reject(checker, node, "a value of type '%s' is no collection",
+                      p4_type_name(checker, type));
     } else if (!p4_conforms(checker, element, type->element) &&
                p4_decayed(type->element) != element) {
         p4_reject(checker, node, "the elements have type '%s', not '%s'",
-                  P4_TYPE_TEXT(type->element), P4_TYPE_TEXT(element));
+                  p4_type_name(checker, type->element), p4_type_name(checker, element));
     }
 }
 
@@ -142,20 +144,21 @@ static void check_return(p4_checker *checker, p4_node *node)
     forbid_in_parser(checker, node, "return");
     const p4_node *callable = checker->around.callable;
     const p4_type *type =
-        p4_is_inside(callable, P4_NODE_FUNCTION) ? callable->type_ref->type : checker->void_type;
+        p4_has_kind(callable, P4_NODE_FUNCTION) ? callable->type_ref->type : checker->void_type;
     if (node->operand && type->kind == P4_TYPE_VOID)
         p4_reject(checker, node->operand, "no value can be returned here");
     else if (node->operand)
         p4_check_as(checker, &node->operand, type);
     else if (type->kind != P4_TYPE_VOID && !p4_is_bad(type))
-        p4_reject(checker, node, "'return' needs a value of type '%s'", P4_TYPE_TEXT(type));
+        p4_reject(checker, node, "'return' needs a value of type '%s'",
+                  p4_type_name(checker, type));
 }
 
 static void check_jump(p4_checker *checker, const p4_node *node)
 {
     if (node->op != P4_EXIT && !checker->around.is_in_loop)
         p4_reject(checker, node, "'%s' can be used only in a loop", p4_spelling(node->op));
-    else if (node->op == P4_EXIT && p4_is_inside(checker->around.callable, P4_NODE_FUNCTION))
+    else if (node->op == P4_EXIT && p4_has_kind(checker->around.callable, P4_NODE_FUNCTION))
         p4_reject(checker, node, "'exit' cannot be used in a function");
     else if (node->op == P4_EXIT)
         forbid_in_parser(checker, node, "exit");

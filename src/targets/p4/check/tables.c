@@ -33,7 +33,7 @@ static void check_key(p4_checker *checker, table_facts *facts, const p4_node *el
         const p4_type *type = p4_check_expression(checker, element->left);
         if (!p4_is_matchable(type))
             type = p4_reject(checker, element->left, "a key cannot have type '%s'",
-                             P4_TYPE_TEXT(type));
+                             p4_type_name(checker, type));
         facts->key_types[facts->key_count++] = type;
         p4_check_as(checker, &element->right, p4_simple_type(checker->program, P4_TYPE_MATCH_KIND));
         p4_check_annotations(checker, element);

@@ -3,7 +3,6 @@
 #include "base/saturating.h"
 
 #include <assert.h>
-#include <stdio.h>
 
 static uint16_t own_traits(const p4_type *type)
 {
@@ -186,71 +185,4 @@ const p4_type *p4_substitute(p4_program *program, const p4_type *type, const p4_
         arguments[i] = p4_substitute(program, type->arguments[i], bindings, place);
     model.arguments = arguments;
     return p4_intern_type(program, model, place);
-}
-
-static void put(p4_type_name *name, const char *format, ...) PH_PRINTF(2);
-
-static void put(p4_type_name *name, const char *format, ...)
-{
-    size_t length = strlen(name->text);
-    va_list values;
-    va_start(values, format);
-    (void)vsnprintf(name->text + length, sizeof name->text - length, format, values);
-    va_end(values);
-}
-
-static const char *stem_of(const p4_type *type)
-{
-    static const char *const stems[P4_TYPE_INVALID + 1] = {
-        [P4_TYPE_BAD] = "?",
-        [P4_TYPE_DONT_CARE] = "_",
-        [P4_TYPE_VOID] = "void",
-        [P4_TYPE_BOOL] = "bool",
-        [P4_TYPE_INT] = "int",
-        [P4_TYPE_VARBIT] = "varbit",
-        [P4_TYPE_STRING] = "string",
-        [P4_TYPE_ERROR] = "error",
-        [P4_TYPE_LIST] = "list",
-        [P4_TYPE_MATCH_KIND] = "match_kind",
-        [P4_TYPE_SET] = "value_set",
-        [P4_TYPE_TUPLE] = "tuple",
-        [P4_TYPE_TABLE] = "table",
-        [P4_TYPE_TABLE_RESULT] = "result of a table",
-        [P4_TYPE_DEFAULT] = "...",
-        [P4_TYPE_ACTION_RUN] = "action_run",
-        [P4_TYPE_INVALID] = "{#}",
-        [P4_TYPE_CALLABLE] = "action or function",
-        [P4_TYPE_RECORD] = "{name = value, ...}"};
-    if (type->kind == P4_TYPE_BITS)
-        return type->is_signed ? "int" : "bit";
-    return stems[type->kind] ? stems[type->kind] : type->declaration->name->text;
-}
-
-static void put_type(p4_type_name *name, const p4_type *type)
-{
-    if (strlen(name->text) + 1 == sizeof name->text)
-        return;
-    if (type->kind == P4_TYPE_ARRAY) {
-        put_type(name, type->element);
-        put(name, "[%u]", type->size);
-        return;
-    }
-    put(name, "%s", stem_of(type));
-    if (type->kind == P4_TYPE_BITS || type->kind == P4_TYPE_VARBIT)
-        put(name, "<%u>", type->size);
-    bool has_element = type->kind == P4_TYPE_LIST || type->kind == P4_TYPE_SET;
-    uint32_t count = has_element ? 1 : type->count;
-    for (uint32_t i = 0; i < count; i++) {
-        put(name, i ? ", " : "<");
-        put_type(name, has_element ? type->element : type->arguments[i]);
-    }
-    if (count || type->kind == P4_TYPE_TUPLE)
-        put(name, count ? ">" : "<>");
-}
-
-p4_type_name p4_name_of_type(const p4_type *type)
-{
-    p4_type_name name = {""};
-    put_type(&name, type);
-    return name;
 }

@@ -107,13 +107,6 @@ uint32_t p4_parameter_index(const p4_node *parameters, const p4_node *parameter)
 const p4_type *p4_substitute(p4_program *program, const p4_type *type, const p4_bindings *bindings,
                              const p4_node *place);
 
-/* For messages. A long one is cut short. */
-typedef struct {
-    char text[160];
-} p4_type_name;
-
-p4_type_name p4_name_of_type(const p4_type *type);
-
 static inline bool p4_is_bad(const p4_type *type)
 {
     return type->traits & P4_HAS_BAD;

@@ -35,7 +35,7 @@ static const p4_type *check_typedef(p4_checker *checker, p4_node *node)
     if (type->kind != P4_TYPE_BITS && type->kind != P4_TYPE_BOOL && type->kind != P4_TYPE_NEW)
         return p4_reject(checker, node->type_ref,
                          "'type' needs bit<>, int<>, bool or another 'type', not '%s'",
-                         P4_TYPE_TEXT(type));
+                         p4_type_name(checker, type));
     return made_from(checker, node, P4_TYPE_NEW, type);
 }
 
@@ -52,7 +52,7 @@ static const p4_type *check_struct(p4_checker *checker, p4_node *node)
         field->type = p4_resolve_declared_type(checker, field);
         if (!p4_may_contain(&container, field->type) || field->type->traits & P4_HAS_DONT_CARE)
             field->type = p4_reject(checker, field, "a field of a %s cannot have type '%s'",
-                                    p4_spelling(node->op), P4_TYPE_TEXT(field->type));
+                                    p4_spelling(node->op), p4_type_name(checker, field->type));
         p4_check_annotations(checker, field);
         p4_declare_member(checker, node, field);
     }
@@ -66,7 +66,7 @@ static void check_enumerator_value(p4_checker *checker, p4_node *member, const p
     p4_node *written = p4_bare(member->value);
     const p4_value *value = p4_require_value(checker, written, "the value of an enum's member");
     if (value && written->type->kind == P4_TYPE_INT && !p4_is_bad(base) && !p4_fits(value, base))
-        p4_reject(checker, written, "this value does not fit in '%s'", P4_TYPE_TEXT(base));
+        p4_reject(checker, written, "this value does not fit in '%s'", p4_type_name(checker, base));
     PH_PUSH(checker->program->context, checker->program->constants, member);
 }
 
@@ -75,7 +75,7 @@ static const p4_type *check_enum(p4_checker *checker, p4_node *node)
     const p4_type *base = node->type_ref ? p4_resolve_type(checker, node->type_ref) : NULL;
     if (base && base->kind != P4_TYPE_BITS && !p4_is_bad(base))
         base = p4_reject(checker, node->type_ref, "an enum's type must be bit<> or int<>, not '%s'",
-                         P4_TYPE_TEXT(base));
+                         p4_type_name(checker, base));
     node->type = made_from(checker, node, P4_TYPE_ENUM, base);
     P4_EACH (member, node->members) {
         if (base)

@@ -64,8 +64,8 @@ static bool validate_part(p4_checker *checker, const p4_type *type, const p4_typ
 {
     if (p4_may_contain(type, part))
         return p4_validate_type(checker, part, place) == part;
-    p4_reject(checker, place, "'%s' cannot hold a value of type '%s'", P4_TYPE_TEXT(type),
-              P4_TYPE_TEXT(part));
+    p4_reject(checker, place, "'%s' cannot hold a value of type '%s'", p4_type_name(checker, type),
+              p4_type_name(checker, part));
     return false;
 }
 

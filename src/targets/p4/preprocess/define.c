@@ -76,6 +76,7 @@ p4_symbol *p4_define(p4_preprocessor *preprocessor, p4_lexer *lexer)
         p4_error_at(program, name.position, "expected the name of a macro");
         return NULL;
     }
+    name.symbol->was_ever_macro = true;
     definition defined = {.program = program, .macro = PH_NEW(&program->arena, p4_macro)};
     defined.macro->takes_arguments = *lexer->next == '(';
     if (defined.macro->takes_arguments) {

@@ -1,61 +1,21 @@
 #include "targets/p4/preprocess/lexer.h"
 
-#include "base/characters.h"
 #include "base/encoding.h"
 #include "base/text.h"
-
-static bool is_word_part(char c)
-{
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || ph_is_digit(c) || c == '_';
-}
 
 static bool is_line_end(char c)
 {
     return c == '\n' || c == '\r';
 }
 
-static bool starts_name(const char *text)
+bool p4_would_merge(char left, char right)
 {
-    return is_word_part(*text) && !ph_is_digit(*text);
-}
-
-/* The length of the operator at `next`, if C's preprocessor takes it for part of a number that the
- * text ends with; else 0. That happens in `1..MAX` and `0xE+MAX`, where it then misses the macro.
- */
-static size_t swallowed_operator(const char *text, size_t length, const char *next)
-{
-    size_t start = length;
-    while (start && is_word_part(text[start - 1]))
-        start--;
-    if (start == length || !ph_is_digit(text[start]))
-        return 0;
-    if (next[0] == '.' && next[1] == '.')
-        return 2;
-    return (text[length - 1] | 0x20) == 'e' && (next[0] == '+' || next[0] == '-');
-}
-
-static bool would_hide_name(const char *left, size_t length, const char *right)
-{
-    size_t size = swallowed_operator(left, length, right);
-    if (size)
-        return starts_name(right + size);
-    for (size = 1; size <= 2 && size < length && starts_name(right); size++)
-        if (swallowed_operator(left, length - size, left + length - size) == size)
-            return true;
-    return false;
-}
-
-bool p4_would_merge(const char *left, size_t left_length, const char *right)
-{
-    if (!left_length)
-        return false;
-    char last = left[left_length - 1];
-    if ((is_word_part(last) && is_word_part(*right)) || would_hide_name(left, left_length, right))
-        return true;
+    if (p4_is_word_part(left))
+        return p4_is_word_part(right);
     /* The first two characters of each longer token, and of comments. */
     static const char pairs[] =
         "++ && || << >> <= >= == != += -= *= /= %= &= |= ^= |+ |- .. // /* ##";
-    return last > ' ' && *right > ' ' && strstr(pairs, (char[]){last, *right, '\0'});
+    return left > ' ' && right > ' ' && strstr(pairs, (char[]){left, right, '\0'});
 }
 
 p4_lexer p4_lexer_for(p4_program *program, const ph_source *file)
@@ -143,10 +103,10 @@ static p4_symbol *scan_word(p4_lexer *lexer)
     const char *start = lexer->next, *next = start;
     p4_token_kind kind = ph_is_digit(*start) ? P4_NUMBER : P4_IDENTIFIER;
     for (bool is_spliced = false;; is_spliced = true) {
-        while (is_word_part(*next))
+        while (p4_is_word_part(*next))
             next++;
         lexer->next = next;
-        if (*next == '\\' && is_word_part(*(next = skip_splices(next))))
+        if (*next == '\\' && p4_is_word_part(*(next = skip_splices(next))))
             continue;
         return is_spliced ? intern_without_splices(lexer, kind, start)
                           : p4_intern(lexer->program, kind, start, (size_t)(lexer->next - start));
@@ -227,7 +187,7 @@ static p4_token_kind punctuator_at(const char *text)
 static p4_symbol *scan(p4_lexer *lexer)
 {
     p4_program *program = lexer->program;
-    if (is_word_part(*lexer->next))
+    if (p4_is_word_part(*lexer->next))
         return scan_word(lexer);
     if (lexer->next == lexer->end)
         return program->fixed_symbols[P4_END];

@@ -2,6 +2,7 @@
 #ifndef PH_TARGETS_P4_PREPROCESS_LEXER_H
 #define PH_TARGETS_P4_PREPROCESS_LEXER_H
 
+#include "base/characters.h"
 #include "targets/p4/program.h"
 
 typedef struct {
@@ -14,6 +15,11 @@ typedef struct {
     bool strings_end_with_line;
 } p4_lexer;
 
+static inline bool p4_is_word_part(char c)
+{
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || ph_is_digit(c) || c == '_';
+}
+
 p4_lexer p4_lexer_for(p4_program *program, const ph_source *file);
 p4_token p4_lex(p4_lexer *lexer);
 /* The same, but gives P4_END at the end of the line, and stays there. */
@@ -22,7 +28,7 @@ p4_token p4_lex_in_line(p4_lexer *lexer);
 /* The length of the comment that starts at `text`, or 0. One with no end is 0 long too. */
 size_t p4_comment_length(const char *text, const char *end);
 
-/* Whether two texts would be read as something else with no space between them. */
-bool p4_would_merge(const char *left, size_t left_length, const char *right);
+/* Whether the two would be read as something else with no space between them. */
+bool p4_would_merge(char left, char right);
 
 #endif

@@ -82,8 +82,7 @@ p4_node *p4_apply_rules(p4_rewriter *rewriter, p4_node *node, p4_place place)
     p4_algebra *algebra = algebra_of(rewriter);
     algebra->root = node;
 
-    /* A rule whose result will not do may hide another, so it is put aside and the rest are tried.
-     */
+    /* A rule whose result will not do may hide another, so it is put aside for the next try. */
     ptrdiff_t put_aside[MOST_ATTEMPTS];
     uint32_t attempts = 0;
     p4_node *result = NULL;

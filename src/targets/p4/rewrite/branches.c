@@ -6,11 +6,6 @@ static p4_node *nothing(p4_rewriter *rewriter, const p4_node *origin)
     return p4_new_node(rewriter, origin, P4_NODE_EMPTY, NULL);
 }
 
-static bool may(p4_rewriter *rewriter, p4_pass pass, const p4_node *node)
-{
-    return rewriter->is_on[pass] && p4_permit(rewriter, pass, node);
-}
-
 /* What is left of a branch on a constant, of which `taken` runs. That may be null. */
 static p4_node *take_branch(p4_rewriter *rewriter, const p4_node *node, p4_node *taken)
 {
@@ -42,7 +37,7 @@ static bool ends_open(const p4_node *statement)
 static void swap_negated(p4_rewriter *rewriter, p4_node *node)
 {
     const p4_node *negation = p4_opened_as(node->condition, P4_NODE_UNARY);
-    if (!negation || !node->otherwise || !may(rewriter, P4_PASS_SWAP_NEGATED_IF, node))
+    if (!negation || !node->otherwise || !p4_permit(rewriter, P4_PASS_SWAP_NEGATED_IF, node))
         return;
     p4_node *then = node->then;
     p4_set_child(rewriter->program, node, &node->condition, p4_opened(negation->operand));
@@ -56,7 +51,7 @@ static void drop_empty_else(p4_rewriter *rewriter, p4_node *node)
     if (!otherwise || !p4_is_nothing(rewriter, otherwise))
         return;
     bool is_gone = otherwise->kind == P4_NODE_EMPTY && otherwise->flags & P4_IS_NEW;
-    if (is_gone || may(rewriter, P4_PASS_EMPTY_STATEMENTS, otherwise))
+    if (is_gone || p4_permit(rewriter, P4_PASS_EMPTY_STATEMENTS, otherwise))
         p4_set_child(rewriter->program, node, &node->otherwise, NULL);
 }
 
@@ -70,7 +65,7 @@ p4_node *p4_rewrite_if(p4_rewriter *rewriter, p4_node *node)
         return result;
     if (p4_is_editable(node) && !rewriter->only_folds) {
         if (p4_is_nothing(rewriter, node->then) && p4_is_nothing(rewriter, node->otherwise) &&
-            p4_is_pure(node->condition) && may(rewriter, P4_PASS_EMPTY_STATEMENTS, node))
+            p4_is_pure(node->condition) && p4_permit(rewriter, P4_PASS_EMPTY_STATEMENTS, node))
             return nothing(rewriter, node);
         drop_empty_else(rewriter, node);
         swap_negated(rewriter, node);
@@ -110,11 +105,11 @@ static p4_node *without_empty_switch(p4_rewriter *rewriter, const p4_node *node)
         if (!p4_is_nothing(rewriter, item->body))
             return NULL;
     if (p4_is_pure(node->subject))
-        return may(rewriter, P4_PASS_EMPTY_STATEMENTS, node) ? nothing(rewriter, node) : NULL;
+        return p4_permit(rewriter, P4_PASS_EMPTY_STATEMENTS, node) ? nothing(rewriter, node) : NULL;
     const p4_node *run = p4_opened_as(node->subject, P4_NODE_MEMBER);
     p4_node *call = run ? p4_opened_as(run->operand, P4_NODE_CALL) : NULL;
     if (!call || run->type->kind != P4_TYPE_ACTION_RUN ||
-        !may(rewriter, P4_PASS_EMPTY_STATEMENTS, node))
+        !p4_permit(rewriter, P4_PASS_EMPTY_STATEMENTS, node))
         return NULL;
     p4_node *statement = p4_new_node(rewriter, node, P4_NODE_CALL_ONLY, NULL);
     statement->operand = call;
@@ -145,7 +140,7 @@ static void complete_switch(p4_rewriter *rewriter, p4_node *node)
     bool needs_default =
         last->label->kind != P4_NODE_DONT_CARE && misses_an_action(rewriter->program, node);
     if ((last->body && !needs_default) || !p4_is_editable(last) ||
-        !may(rewriter, P4_PASS_COMPLETE_SWITCH, last))
+        !p4_permit(rewriter, P4_PASS_COMPLETE_SWITCH, last))
         return;
     p4_node *items[] = {
         last->body ? last : new_case(rewriter, last, last->label),

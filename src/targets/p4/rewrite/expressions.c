@@ -67,12 +67,8 @@ static void rewrite_arguments(p4_rewriter *rewriter, p4_node *call)
     p4_node *arguments = call->arguments;
     const p4_node *parameters = call->declaration ? call->declaration->parameters : NULL;
     for (uint32_t i = 0; i < arguments->count; i++) {
-        const p4_node *argument = arguments->items[i], *parameter = NULL;
-        if (parameters)
-            parameter = argument->kind == P4_NODE_NAMED_VALUE
-                            ? p4_find_member(rewriter->program, parameters, argument->name)
-                            : parameters->items[i];
-        bool is_written = parameter && (parameter->op == P4_OUT || parameter->op == P4_INOUT);
+        p4_token_kind direction = p4_direction_of(rewriter->program, parameters, arguments, i);
+        bool is_written = direction == P4_OUT || direction == P4_INOUT;
         p4_rewrite_part(rewriter, arguments, &arguments->items[i],
                         (p4_place){.is_written = is_written});
     }

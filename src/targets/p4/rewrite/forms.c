@@ -43,8 +43,7 @@ p4_node *p4_hoist_complement(p4_rewriter *rewriter, p4_node *node)
                                       right ? right : node->right));
 }
 
-/* For the `?:` that the shared rules do not see, because its arms have effects or are aggregates.
- */
+/* The shared rules do not see a `?:` whose arms have effects or are aggregates. */
 p4_node *p4_swap_negated_if(p4_rewriter *rewriter, p4_node *node)
 {
     const p4_node *negation =

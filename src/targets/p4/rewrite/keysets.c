@@ -4,11 +4,6 @@
 /* In order, so that a tuple of keysets gives the least of its parts' answers. */
 typedef enum { MISSES, MAY_MATCH, MATCHES } outcome;
 
-static bool is_set(const p4_node *label)
-{
-    return label->kind == P4_NODE_BINARY && (label->op == P4_MASK || label->op == P4_RANGE);
-}
-
 static bool has_one_value(p4_rewriter *rewriter, const p4_node *set)
 {
     const p4_value *second = p4_literal_value(rewriter, set->right);
@@ -32,8 +27,8 @@ static void rewrite_keyset(p4_rewriter *rewriter, p4_node *parent, p4_node **slo
         return;
     }
     p4_rewrite_part(rewriter, parent, slot, (p4_place){0});
-    if (is_set(label) && p4_is_editable(label) && !keys_vary && !rewriter->only_folds &&
-        rewriter->is_on[P4_PASS_SINGLETON_SETS] && has_one_value(rewriter, label) &&
+    if (p4_is_mask_or_range(label) && p4_is_editable(label) && !keys_vary &&
+        !rewriter->only_folds && has_one_value(rewriter, label) &&
         p4_permit(rewriter, P4_PASS_SINGLETON_SETS, label))
         p4_set_child(rewriter->program, parent, slot, label->left);
 }
@@ -42,16 +37,17 @@ static outcome match_one(p4_rewriter *rewriter, p4_node *label, p4_node *key)
 {
     if (label->kind == P4_NODE_DONT_CARE)
         return p4_is_editable(label) ? MATCHES : MAY_MATCH;
+    bool is_set = p4_is_mask_or_range(label);
     const p4_value *value = p4_known_value(rewriter, key);
-    const p4_value *first = p4_known_value(rewriter, is_set(label) ? label->left : label);
-    const p4_value *second = is_set(label) ? p4_known_value(rewriter, label->right) : first;
-    if (!value || !first || !second || (is_set(label) && !p4_is_editable(label)))
+    const p4_value *first = p4_known_value(rewriter, is_set ? label->left : label);
+    const p4_value *second = is_set ? p4_known_value(rewriter, label->right) : first;
+    if (!value || !first || !second || (is_set && !p4_is_editable(label)))
         return MAY_MATCH;
     bool matches = value == first;
-    if (is_set(label) && label->op == P4_RANGE) {
+    if (is_set && label->op == P4_RANGE) {
         matches = mpz_cmp(first->number, value->number) <= 0 &&
                   mpz_cmp(value->number, second->number) <= 0;
-    } else if (is_set(label)) {
+    } else if (is_set) {
         mpz_ptr difference = rewriter->program->scratch;
         mpz_xor(difference, value->number, first->number);
         mpz_and(difference, difference, second->number);
@@ -139,15 +135,9 @@ static void rewrite_action_data(p4_rewriter *rewriter, p4_node *parent, p4_node 
     if (!arguments)
         return;
     const p4_node *parameters = use->callee->declaration->parameters;
-    for (uint32_t i = 0; i < arguments->count; i++) {
-        const p4_node *argument = arguments->items[i];
-        const p4_node *parameter =
-            argument->kind == P4_NODE_NAMED_VALUE
-                ? p4_find_member(rewriter->program, parameters, argument->name)
-                : parameters->items[i];
-        if (!parameter->op)
+    for (uint32_t i = 0; i < arguments->count; i++)
+        if (!p4_direction_of(rewriter->program, parameters, arguments, i))
             p4_rewrite_part(rewriter, arguments, &arguments->items[i], (p4_place){0});
-    }
     p4_set_child(rewriter->program, use, &use->arguments, arguments);
     p4_set_child(rewriter->program, parent, slot, use);
 }

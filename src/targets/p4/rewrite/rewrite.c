@@ -16,7 +16,8 @@ void p4_log(p4_rewriter *rewriter, const char *name, const p4_node *node)
 
 bool p4_permit(p4_rewriter *rewriter, p4_pass pass, const p4_node *node)
 {
-    if (!ph_permit_own(rewriter->selection, &p4_passes[pass], p4_position(rewriter->program, node)))
+    if (!rewriter->is_on[pass] ||
+        !ph_permit_own(rewriter->selection, &p4_passes[pass], p4_position(rewriter->program, node)))
         return false;
     p4_log(rewriter, p4_passes[pass].name, node);
     return true;

@@ -41,7 +41,7 @@ typedef p4_node *p4_expression_rewrite(p4_rewriter *rewriter, p4_node *node);
 
 /* rewrite.c */
 
-/* Asked just before a rewrite is made. */
+/* Asked just before a rewrite is made: whether its pass is on, and has fuel. */
 bool p4_permit(p4_rewriter *rewriter, p4_pass pass, const p4_node *node);
 void p4_log(p4_rewriter *rewriter, const char *name, const p4_node *node);
 /* Says why a pass that is on leaves something alone. */

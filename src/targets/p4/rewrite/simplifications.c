@@ -15,8 +15,8 @@ p4_node *p4_inline_constants(p4_rewriter *rewriter, p4_node *node)
         return NULL;
     /* An enumerator says more than its value does. */
     p4_node *value = p4_without_parens(node->declaration->value ? node->declaration->value : node);
-    bool is_enumerator = value->kind == P4_NODE_MEMBER && value->declaration &&
-                         value->declaration->kind == P4_NODE_ENUMERATOR;
+    bool is_enumerator =
+        value->kind == P4_NODE_MEMBER && p4_has_kind(value->declaration, P4_NODE_ENUMERATOR);
     return is_enumerator ? p4_new_enumerator(rewriter, node, value->declaration)
                          : evaluated(rewriter, node);
 }

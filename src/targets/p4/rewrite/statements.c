@@ -58,11 +58,9 @@ static void tidy_item(p4_rewriter *rewriter, p4_node *block, p4_node **slot)
 {
     p4_node *item = *slot, *replacement = NULL;
     if (item->kind == P4_NODE_EMPTY && p4_is_editable(item) && !(item->flags & P4_IS_NEW)) {
-        if (rewriter->is_on[P4_PASS_EMPTY_STATEMENTS] &&
-            p4_permit(rewriter, P4_PASS_EMPTY_STATEMENTS, item))
+        if (p4_permit(rewriter, P4_PASS_EMPTY_STATEMENTS, item))
             replacement = p4_new_node(rewriter, item, P4_NODE_EMPTY, NULL);
-    } else if (rewriter->is_on[P4_PASS_MERGE_BLOCKS] && is_mergeable(rewriter, item) &&
-               p4_permit(rewriter, P4_PASS_MERGE_BLOCKS, item)) {
+    } else if (is_mergeable(rewriter, item) && p4_permit(rewriter, P4_PASS_MERGE_BLOCKS, item)) {
         replacement = p4_new_node(rewriter, item, P4_NODE_UNBRACED, NULL);
         replacement->operand = item;
     }

@@ -37,7 +37,7 @@ static void update_flags(p4_node *node)
     case P4_NODE_THIS:
     case P4_NODE_CONSTRUCTION: return;
     case P4_NODE_MEMBER:
-        if (!node->type || (node->declaration && node->declaration->kind == P4_NODE_FIELD))
+        if (!node->type || p4_has_kind(node->declaration, P4_NODE_FIELD))
             p4_inherit_flags(node);
         return;
     case P4_NODE_CALL:

@@ -9,11 +9,7 @@ static p4_node *parse_function_or_instance(p4_parser *parser, p4_node *annotatio
 static p4_node *begin_typed(p4_parser *parser, p4_node_kind kind, p4_node *annotations,
                             p4_node *type)
 {
-    p4_node *node = p4_begin_with(parser, kind, type);
-    node->annotations = annotations;
-    if (annotations)
-        node->first = annotations->first;
-    return node;
+    return p4_annotate(p4_begin_with(parser, kind, type), annotations);
 }
 
 /* A declaration that starts with a keyword and its name. */
@@ -162,6 +158,19 @@ static p4_node *parse_action(p4_parser *parser, p4_node *annotations)
     return p4_finish(parser, node);
 }
 
+/* An extern, a struct, a header or a union. */
+static p4_node *parse_type_with_members(p4_parser *parser, p4_node_kind kind, p4_node *annotations,
+                                        p4_item_parser *parse_member)
+{
+    p4_node *node = begin_named(parser, kind, annotations);
+    p4_declare(parser, node);
+    p4_open_scope(parser);
+    node->type_parameters = p4_parse_type_parameters(parser);
+    node->members = p4_parse_braced(parser, P4_NODE_LIST, parse_member);
+    p4_close_scope(parser);
+    return p4_finish(parser, node);
+}
+
 static p4_node *parse_method(p4_parser *parser)
 {
     p4_node *node = p4_begin_annotated(parser, P4_NODE_FUNCTION, p4_parse_annotations(parser));
@@ -188,20 +197,13 @@ static bool is_extern_type_next(const p4_parser *parser)
 
 static p4_node *parse_extern(p4_parser *parser, p4_node *annotations)
 {
-    if (!is_extern_type_next(parser)) {
-        p4_node *function = p4_begin_annotated(parser, P4_NODE_FUNCTION, annotations);
-        parser->next++;
-        function->type_ref = p4_parse_type(parser);
-        p4_declare(parser, parse_signature_and_body(parser, function, false));
-        return function;
-    }
-    p4_node *node = begin_named(parser, P4_NODE_EXTERN, annotations);
-    p4_declare(parser, node);
-    p4_open_scope(parser);
-    node->type_parameters = p4_parse_type_parameters(parser);
-    node->members = p4_parse_braced(parser, P4_NODE_LIST, parse_method);
-    p4_close_scope(parser);
-    return p4_finish(parser, node);
+    if (is_extern_type_next(parser))
+        return parse_type_with_members(parser, P4_NODE_EXTERN, annotations, parse_method);
+    p4_node *function = p4_begin_annotated(parser, P4_NODE_FUNCTION, annotations);
+    parser->next++;
+    function->type_ref = p4_parse_type(parser);
+    p4_declare(parser, parse_signature_and_body(parser, function, false));
+    return function;
 }
 
 static p4_node *parse_field(p4_parser *parser)
@@ -215,13 +217,7 @@ static p4_node *parse_field(p4_parser *parser)
 
 static p4_node *parse_struct(p4_parser *parser, p4_node *annotations)
 {
-    p4_node *node = begin_named(parser, P4_NODE_STRUCT, annotations);
-    p4_declare(parser, node);
-    p4_open_scope(parser);
-    node->type_parameters = p4_parse_type_parameters(parser);
-    node->members = p4_parse_braced(parser, P4_NODE_LIST, parse_field);
-    p4_close_scope(parser);
-    return p4_finish(parser, node);
+    return parse_type_with_members(parser, P4_NODE_STRUCT, annotations, parse_field);
 }
 
 static p4_node *parse_enumerator(p4_parser *parser)

@@ -64,13 +64,17 @@ p4_node *p4_begin_with(p4_parser *parser, p4_node_kind kind, p4_node *first_part
     return node;
 }
 
-p4_node *p4_begin_annotated(p4_parser *parser, p4_node_kind kind, p4_node *annotations)
+p4_node *p4_annotate(p4_node *node, p4_node *annotations)
 {
-    p4_node *node = p4_begin(parser, kind);
     node->annotations = annotations;
     if (annotations)
         node->first = annotations->first;
     return node;
+}
+
+p4_node *p4_begin_annotated(p4_parser *parser, p4_node_kind kind, p4_node *annotations)
+{
+    return p4_annotate(p4_begin(parser, kind), annotations);
 }
 
 static _Noreturn void fail_for_nesting(const p4_parser *parser, uint32_t token)

@@ -61,7 +61,8 @@ void p4_take_name(p4_parser *parser, p4_node *node);
 /* A node that starts at the next token, and one that starts with a node that has been read. */
 p4_node *p4_begin(p4_parser *parser, p4_node_kind kind);
 p4_node *p4_begin_with(p4_parser *parser, p4_node_kind kind, p4_node *first_part);
-/* A declaration or statement that starts with its annotations, which may be null. */
+/* These two make a declaration or statement start with its annotations, which may be null. */
+p4_node *p4_annotate(p4_node *node, p4_node *annotations);
 p4_node *p4_begin_annotated(p4_parser *parser, p4_node_kind kind, p4_node *annotations);
 /* Ends it at the last token that was taken. */
 p4_node *p4_finish(p4_parser *parser, p4_node *node);

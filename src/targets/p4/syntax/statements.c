@@ -235,8 +235,5 @@ p4_node *p4_parse_block(p4_parser *parser, p4_node *annotations)
     p4_open_scope(parser);
     p4_node *block = p4_parse_braced(parser, P4_NODE_BLOCK, parse_statement);
     p4_close_scope(parser);
-    block->annotations = annotations;
-    if (annotations)
-        block->first = annotations->first;
-    return block;
+    return p4_annotate(block, annotations);
 }

@@ -114,7 +114,7 @@ enum p4_node_flag {
      * the types of its parts are the same in every configuration. */
     P4_IS_EDITABLE = 1 << 11,
     P4_TYPE_VARIES = 1 << 12,   /* with an #if */
-    P4_VARIES = 1 << 13,        /* anything about it does */
+    P4_VARIES = 1 << 13,        /* anything about it does, such as where a statement ends */
     P4_IS_OFF_LIMITS = 1 << 14, /* not even its parts may be edited */
 
     /* From the rewrites. */
@@ -242,9 +242,20 @@ static inline bool p4_declares_type(const p4_node *node)
     return node && node->kind >= P4_NODE_TYPE_PARAMETER;
 }
 
+/* The node may be null. */
+static inline bool p4_has_kind(const p4_node *node, p4_node_kind kind)
+{
+    return node && node->kind == kind;
+}
+
 static inline bool p4_is_operation(const p4_node *node, p4_node_kind kind, p4_token_kind op)
 {
     return node->kind == kind && node->op == op;
+}
+
+static inline bool p4_is_mask_or_range(const p4_node *node)
+{
+    return node->kind == P4_NODE_BINARY && (node->op == P4_MASK || node->op == P4_RANGE);
 }
 
 static inline p4_node *p4_without_parens(const p4_node *node)

@@ -2,7 +2,6 @@
 #include "targets/p4/write/printer.h"
 
 #include "base/bytes.h"
-#include "targets/p4/preprocess/lexer.h"
 
 /* How far a copy of the input has come: to an offset, and to the token that is next. */
 typedef struct {
@@ -22,7 +21,7 @@ static bool is_space(char c)
 static void separate_at(p4_printer *printer, uint32_t joint)
 {
     const ph_text *out = &printer->output.text;
-    if (p4_would_merge(out->items, joint, out->items + joint)) {
+    if (p4_needs_space(printer, joint, out->items + joint)) {
         uint32_t end = out->count;
         p4_put_text(printer, " ");
         p4_move_last_to(printer, joint, end);
@@ -64,7 +63,7 @@ static void close_up(p4_printer *printer, cursor *at)
             at->offset += (uint32_t)strspn(printer->input + at->offset, " \t");
         return;
     }
-    trim_output(printer, 0, is_blank);
+    trim_output(printer, printer->replacement_start, is_blank);
     if (out->count && out->items[out->count - 1] == '\n')
         at->offset += rest;
 }
@@ -134,9 +133,11 @@ static void replace(p4_printer *printer, cursor *at, const p4_node *parent, uint
     uint32_t edit_start = replacement ? printer->tokens[first].start : printer->tokens[first].end;
     copy_to(printer, at, edit_start, first);
     ph_text *out = &printer->output.text;
-    uint32_t start = out->count;
+    uint32_t start = out->count, outer_start = printer->replacement_start;
     printer->depth++;
+    printer->replacement_start = start;
     print_replacement(printer, parent, old, replacement, context);
+    printer->replacement_start = outer_start;
     printer->depth--;
     bool is_deletion = replacement && out->count == start;
     separate_at(printer, start);
@@ -145,7 +146,7 @@ static void replace(p4_printer *printer, cursor *at, const p4_node *parent, uint
     *at = (cursor){printer->tokens[old->last].end, old->last + 1};
     if (is_deletion || has_ended_line)
         close_up(printer, at);
-    if (p4_would_merge(out->items, out->count, printer->input + at->offset))
+    if (p4_needs_space(printer, out->count, printer->input + at->offset))
         p4_put_text(printer, " ");
     if (!printer->depth)
         PH_PUSH(printer->program->context, printer->output.edits,

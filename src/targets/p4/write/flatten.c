@@ -46,8 +46,8 @@ ph_bytes p4_flatten(p4_program *program)
         else
             put_gap(program, &text, &before, token, line_end);
         bool is_shift = before.kind == P4_GREATER && !(token->flags & P4_AFTER_SPACE);
-        if (text.count == gap_start && (before.flags | token->flags) & P4_FROM_MACRO && !is_shift &&
-            p4_would_merge(text.items, text.count, token->symbol->text))
+        if (i && text.count == gap_start && (before.flags | token->flags) & P4_FROM_MACRO &&
+            !is_shift && p4_would_merge(text.items[text.count - 1], token->symbol->text[0]))
             ph_append_bytes(program->context, &text, " ", 1);
         before = *token;
         token->start = text.count;

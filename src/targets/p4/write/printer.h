@@ -19,6 +19,8 @@ typedef struct {
     p4_output output;
     /* How many replacements are being written around this place. */
     uint32_t depth;
+    /* Where the innermost of those starts in the output, which must not get shorter than that. */
+    uint32_t replacement_start;
 
     /* For the space before each token: whether some copy of the input includes it, and if none
      * does, up to where its comments have been written. */
@@ -47,6 +49,11 @@ typedef enum { P4_COMMENTS_BEFORE, P4_COMMENTS_INLINE, P4_COMMENT_TRAILING } p4_
 /* Writes the comments before these tokens that would otherwise be lost. */
 void p4_rescue_comments(p4_printer *printer, uint32_t first, uint32_t last, p4_comment_style style,
                         p4_piece indentation);
+
+/* joints.c */
+
+/* Whether the output up to `joint` would be misread with `right` straight after it. */
+bool p4_needs_space(const p4_printer *printer, uint32_t joint, const char *right);
 
 /* edits.c */
 
