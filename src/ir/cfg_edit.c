@@ -116,15 +116,14 @@ ph_value *ph_phi_value_from(const ph_value *phi, const ph_block *predecessor)
     return NULL;
 }
 
-void ph_move_phi_edge(ph_value *phi, const ph_block *from, const ph_block *to, ph_value *value)
+ph_value *ph_place_after(ph_value *value, ph_value **last_phis)
 {
-    for (uint32_t i = 0; i < phi->count; i++) {
-        if (ph_phi_edge(phi, i) == from->last) {
-            value->uses++;
-            phi->operands[i] = value;
-            phi->operands[phi->count + i] = to->last;
-        }
-    }
+    if (value->op != PH_OP_PHI)
+        return value->next;
+    ph_value **last = &last_phis[value->block->index];
+    if (!*last)
+        *last = ph_first_after_phis(value->block)->previous;
+    return (*last)->next;
 }
 
 /* Both phis name every old edge: the next PH_CFG drops those that lead elsewhere. */

@@ -33,7 +33,14 @@ ph_block *ph_gather_edges(ph_function *function, ph_block *target, ph_block *con
 /* Returns null if the phi has nothing for the block. */
 ph_value *ph_phi_value_from(const ph_value *phi, const ph_block *predecessor);
 
-/* What the phi had for `from` becomes `value`, for `to`. */
-void ph_move_phi_edge(ph_value *phi, const ph_block *from, const ph_block *to, ph_value *value);
+/* Makes the phi's n-th value the one that arrives from `predecessor`. */
+static inline void ph_move_phi_edge(ph_value *phi, uint32_t n, const ph_block *predecessor)
+{
+    phi->operands[phi->count + n] = predecessor->last;
+}
+
+/* The first place where an instruction can use `value`, which is in a block. `last_phis` has an
+ * entry for each block, at first null, so that a long run of phis is passed only once. */
+ph_value *ph_place_after(ph_value *value, ph_value **last_phis);
 
 #endif

@@ -112,12 +112,18 @@ static bool can_merge(const ph_value *a, const ph_value *b, uint32_t *differing)
     return true;
 }
 
+typedef struct {
+    ph_function *function;
+    ph_block *merge;
+    ph_value *place; /* the first instruction after its phis */
+} sinker;
+
 /* Moves `a` to the merge block, where it also stands for `b`. */
-static void sink(ph_function *function, ph_block *merge, ph_value *a, ph_value *b,
-                 uint32_t differing)
+static void sink(sinker *s, ph_value *a, ph_value *b, uint32_t differing)
 {
+    ph_block *merge = s->merge;
     if (differing < a->count) {
-        ph_value *phi = ph_new_phi(function, merge, a->operands[differing]->type, 2);
+        ph_value *phi = ph_new_phi(s->function, merge, a->operands[differing]->type, 2);
         ph_value *incoming[] = {a->operands[differing], b->operands[differing],
                                 merge->predecessors[0]->last, merge->predecessors[1]->last};
         memcpy(phi->operands, incoming, sizeof incoming);
@@ -125,28 +131,29 @@ static void sink(ph_function *function, ph_block *merge, ph_value *a, ph_value *
         phi->uses = 1;
         a->operands[differing] = phi;
     }
-    ph_value *place = ph_first_after_phis(merge);
     ph_unlink(a);
     ph_unlink(b);
-    ph_insert_before(place, a);
+    ph_insert_before(s->place, a);
+    s->place = a;
 }
 
-static bool sink_store(ph_function *function, ph_block *merge)
+static bool sink_store(sinker *s)
 {
-    ph_value *a = last_instruction(merge->predecessors[0]);
-    ph_value *b = last_instruction(merge->predecessors[1]);
+    ph_value *a = last_instruction(s->merge->predecessors[0]);
+    ph_value *b = last_instruction(s->merge->predecessors[1]);
     uint32_t differing = 0;
     if (!a || !b || a->op != PH_OP_STORE || !can_merge(a, b, &differing) ||
         ph_memory_of(a->operands[0]) == PH_MEMORY_VOLATILE)
         return false;
-    sink(function, merge, a, b, differing);
+    sink(s, a, b, differing);
     return true;
 }
 
 /* Annotations may still refer to either operand, so the phi's place is taken by a copy. */
-static bool sink_phi_operands(ph_function *function, ph_value *phi)
+static bool sink_phi_operands(sinker *s, ph_value *phi)
 {
-    ph_block *merge = phi->block;
+    ph_function *function = s->function;
+    const ph_block *merge = s->merge;
     ph_resolve_operands(phi);
     ph_value *a = phi->operands[0];
     ph_value *b = phi->operands[1];
@@ -165,7 +172,7 @@ static bool sink_phi_operands(ph_function *function, ph_value *phi)
     ph_value *copies[] = {ph_duplicate(function, a), ph_duplicate(function, b)};
     ph_insert_before(a, copies[0]);
     ph_insert_before(b, copies[1]);
-    sink(function, merge, copies[0], copies[1], differing);
+    sink(s, copies[0], copies[1], differing);
     ph_replace(function, phi, copies[0]);
     return true;
 }
@@ -177,19 +184,20 @@ static bool sink_from_arms(ph_function *function, ph_block *merge)
     for (uint32_t i = 0; i < 2; i++)
         if (merge->predecessors[i]->last->op != PH_OP_JUMP)
             return false;
+    sinker s = {function, merge, ph_first_after_phis(merge)};
     bool changed = false;
-    while (sink_store(function, merge))
+    while (sink_store(&s))
         changed = true;
     /* A new phi goes first, and may be undone in its turn. */
     for (ph_value *phi = merge->first; phi->op == PH_OP_PHI;) {
         ph_value *next = phi->next;
-        if (!sink_phi_operands(function, phi)) {
+        if (!sink_phi_operands(&s, phi)) {
             phi = next;
             continue;
         }
         changed = true;
         while (merge->first != next && merge->first->op == PH_OP_PHI &&
-               sink_phi_operands(function, merge->first))
+               sink_phi_operands(&s, merge->first))
             continue;
         phi = next;
     }

@@ -13,6 +13,26 @@ typedef struct {
     ph_block *start, *end, *target;
 } arm;
 
+/* How the conversions so far have changed a block since PH_CFG was computed. */
+typedef struct {
+    uint32_t predecessors_lost;
+    /* Its branch became a jump, which took over this edge of the phis where it leads. */
+    bool is_converted;
+    uint32_t edge;
+} block_change;
+
+static uint32_t predecessors_left(const block_change *changes, const ph_block *block)
+{
+    return block->predecessor_count - changes[block->index].predecessors_lost;
+}
+
+/* Which of the target's phi operands the arm brings. */
+static uint32_t edge_of(const block_change *changes, arm path)
+{
+    const block_change *end = &changes[path.end->index];
+    return end->is_converted ? end->edge : ph_predecessor_index(path.target, path.end);
+}
+
 static bool can_speculate(const ph_value *value)
 {
     return ph_op_is(value->op, PH_TRAIT_PURE) && !ph_op_is(value->op, PH_TRAIT_UNSAFE) &&
@@ -32,16 +52,17 @@ static unsigned cost_of(const ph_value *value)
     }
 }
 
-static bool is_in_arm(const ph_block *block, const ph_block *branch)
+static bool is_in_arm(const block_change *changes, const ph_block *block, const ph_block *branch)
 {
-    return block->predecessor_count == 1 && !block->continue_of &&
+    return predecessors_left(changes, block) == 1 && !block->continue_of &&
            (!block->merge_of || block->merge_of == branch);
 }
 
-static bool follow_arm(ph_block *branch, ph_block *start, unsigned *budget, arm *found)
+static bool follow_arm(const block_change *changes, ph_block *branch, ph_block *start,
+                       unsigned *budget, arm *found)
 {
     *found = (arm){start, branch, start};
-    for (unsigned length = 0; is_in_arm(found->target, branch); length++) {
+    for (unsigned length = 0; is_in_arm(changes, found->target, branch); length++) {
         ph_block *block = found->target;
         if (length == LONGEST_ARM || block->header.kind != PH_PLAIN ||
             block->last->op != PH_OP_JUMP)
@@ -82,24 +103,43 @@ static void hoist(ph_block *branch, arm path)
     }
 }
 
-static void select_for_phi(ph_function *function, ph_value *phi, ph_block *branch,
-                           const arm arms[2])
+static ph_value *select_for(ph_function *function, const ph_value *phi, ph_block *branch,
+                            const uint32_t edges[2])
 {
-    ph_value *operands[] = {branch->last->operands[0], ph_phi_value_from(phi, arms[0].end),
-                            ph_phi_value_from(phi, arms[1].end)};
-    ph_value *select = operands[1];
-    if (operands[1] != operands[2]) {
-        ph_op op = ph_is_scalar(phi->type) ? PH_OP_SELECT : PH_OP_CHOOSE;
-        select = ph_emit_before(function, branch->last, op, phi->type, operands, 3);
-        select->flags = phi->flags;
-    }
-    if (phi->block->predecessor_count == 2)
-        ph_replace(function, phi, select);
-    else
-        ph_move_phi_edge(phi, arms[arms[1].end == branch].end, branch, select);
+    ph_value *operands[] = {branch->last->operands[0], phi->operands[edges[0]],
+                            phi->operands[edges[1]]};
+    if (operands[1] == operands[2])
+        return operands[1];
+    ph_op op = ph_is_scalar(phi->type) ? PH_OP_SELECT : PH_OP_CHOOSE;
+    ph_value *select = ph_emit_before(function, branch->last, op, phi->type, operands, 3);
+    select->flags = phi->flags;
+    return select;
 }
 
-static bool convert(ph_function *function, ph_block *branch)
+/* The two arms' edges become one, from the branch. */
+static void join_edges(ph_function *function, block_change *changes, ph_block *branch,
+                       const arm arms[2])
+{
+    ph_block *target = arms[0].target;
+    uint32_t edges[] = {edge_of(changes, arms[0]), edge_of(changes, arms[1])};
+    uint32_t kept = edges[arms[1].end == branch];
+    PH_EACH_PHI (phi, target) {
+        ph_value *select = select_for(function, phi, branch, edges);
+        if (predecessors_left(changes, target) == 2) {
+            ph_replace(function, phi, select);
+            continue;
+        }
+        select->uses++;
+        phi->operands[kept] = select;
+        ph_move_phi_edge(phi, kept, branch);
+    }
+    /* So that a branch around this one sees a straight line. */
+    changes[target->index].predecessors_lost++;
+    changes[branch->index].is_converted = true;
+    changes[branch->index].edge = kept;
+}
+
+static bool convert(ph_function *function, block_change *changes, ph_block *branch)
 {
     ph_header header = branch->header;
     if (branch->last->op != PH_OP_BRANCH || header.kind == PH_LOOP ||
@@ -107,8 +147,8 @@ static bool convert(ph_function *function, ph_block *branch)
         return false;
     unsigned budget = header.hint == PH_HINT_FLATTEN ? FLATTEN_BUDGET : USUAL_BUDGET;
     arm arms[2];
-    if (!follow_arm(branch, branch->successors[0], &budget, &arms[0]) ||
-        !follow_arm(branch, branch->successors[1], &budget, &arms[1]))
+    if (!follow_arm(changes, branch, branch->successors[0], &budget, &arms[0]) ||
+        !follow_arm(changes, branch, branch->successors[1], &budget, &arms[1]))
         return false;
     ph_block *target = arms[0].target;
     if (target != arms[1].target || arms[0].end == arms[1].end || target->index <= branch->index ||
@@ -117,20 +157,18 @@ static bool convert(ph_function *function, ph_block *branch)
 
     hoist(branch, arms[0]);
     hoist(branch, arms[1]);
-    PH_EACH_PHI (phi, target)
-        select_for_phi(function, phi, branch, arms);
+    join_edges(function, changes, branch, arms);
     ph_end_with_jump(function, branch, target);
     ph_drop_header(function, branch);
-    /* So that a branch around this one sees a straight line. */
-    target->predecessor_count--;
     return true;
 }
 
 bool ph_convert_ifs(ph_optimizer *optimizer, ph_function *function)
 {
-    (void)optimizer;
+    block_change *changes =
+        PH_NEW_ARRAY(&optimizer->module->scratch, block_change, function->blocks.count);
     bool changed = false;
     for (uint32_t i = function->blocks.count; i--;)
-        changed |= convert(function, function->blocks.items[i]);
+        changed |= convert(function, changes, function->blocks.items[i]);
     return changed;
 }

@@ -36,9 +36,8 @@ static bool skip_empty_arm(ph_function *function, ph_block *block, ph_block *arm
     if ((function->module->structured && !ph_is_exit_target(target)) || branches_to(block, target))
         return false;
 
-    /* Phis know an edge by its terminator, so the two change places. */
     PH_EACH_PHI (phi, target)
-        phi->operands[phi->count + ph_predecessor_index(target, arm)] = block->last;
+        ph_move_phi_edge(phi, ph_predecessor_index(target, arm), block);
     ph_retarget(function, block, arm, target);
     ph_unlink(arm->last);
     return true;

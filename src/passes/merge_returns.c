@@ -19,6 +19,7 @@ typedef struct {
     ph_block **left_loop;
     /* For each value that must be carried out of such a loop, its variable. */
     ph_value **carriers;
+    ph_value **last_phis; /* for ph_place_after() */
     ph_value *result, *has_returned;
     ph_block *exit;
 } merger;
@@ -90,8 +91,7 @@ static ph_value *carry(merger *m, ph_value *value, ph_value *place)
     ph_value *variable = value->index < m->value_limit ? m->carriers[value->index] : NULL;
     if (!variable) {
         variable = ph_new_variable(function, value->type);
-        ph_value *after = value->op == PH_OP_PHI ? ph_first_after_phis(value->block) : value->next;
-        store_before(function, after, variable, value);
+        store_before(function, ph_place_after(value, m->last_phis), variable, value);
         if (value->index < m->value_limit)
             m->carriers[value->index] = variable;
     }
@@ -206,6 +206,7 @@ static bool merge_returns(ph_function *function)
         if (!carry_bypassed_values(&m, true))
             return false;
         m.carriers = PH_NEW_ARRAY(scratch, ph_value *, m.value_limit);
+        m.last_phis = PH_NEW_ARRAY(scratch, ph_value *, count);
         carry_bypassed_values(&m, false);
         m.has_returned = ph_new_variable(function, function->module->bool_type);
     }

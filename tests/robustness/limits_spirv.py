@@ -77,6 +77,26 @@ def loop_with_two_entries(length: int) -> Run:
                 for n in range(1, length + 1)) + f"%b{length + 1} = OpLabel"))
 
 
+def many_phis(count: int) -> Run:
+    """The multiplications sink below the phis, and each result then needs a change of sign."""
+    def arm(name: str) -> str:
+        return f"%{name} = OpLabel\n" + repeat(
+            f"%{name}{{n}} = OpLoad %uint %shared\n%{name}_7_{{n}} = OpIMul %uint %{name}{{n}} %u7",
+            count) + "OpBranch %merge\n"
+
+    return optimize(shader(
+        f"{TEST}OpSelectionMerge %merge None\nOpBranchConditional %less %a %b\n" +
+        arm("a") + arm("b") + "%merge = OpLabel\n" +
+        repeat("%p{n} = OpPhi %uint %a_7_{n} %a %b_7_{n} %b", count) +
+        repeat("%q{n} = OpPhi %uint %a{n} %a %b{n} %b", count) +
+        repeat("OpStore %shared %p{n}\n%i{n} = OpBitcast %int %q{n}\nOpStore %signed %i{n}", count),
+        definitions="""%int = OpTypeInt 32 1
+            %p = OpTypePointer Workgroup %uint
+            %shared = OpVariable %p Workgroup
+            %q = OpTypePointer Workgroup %int
+            %signed = OpVariable %q Workgroup"""))
+
+
 def recursion(length: int) -> Run:
     return optimize(cycle(length // 10))
 
@@ -110,7 +130,7 @@ ROWS: dict[str, Rows] = {
         "Returns merged in one function": Limit(returns, "cannot be merged", status=0),
         "Nesting of types": Limit(nested_types, "opaque", status=0, far=20000),
         "Nesting in the input, recursion, and chains of anything": NoLimit(100000, [
-            nested_selections, loop_with_two_entries, recursion, specializations,
+            nested_selections, loop_with_two_entries, many_phis, recursion, specializations,
             modes_and_outputs]),
     },
 }

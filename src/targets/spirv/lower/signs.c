@@ -1,6 +1,7 @@
 /* The core ignores the signs of integer types, so the input's sign bitcasts are gone. Values that
  * must share a sign form a web; each web takes the sign that most of its fixed neighbours have, and
  * the others get a bitcast. */
+#include "ir/cfg_edit.h"
 #include "ir/constant.h"
 #include "targets/spirv/lower/lower.h"
 
@@ -159,20 +160,24 @@ static web *form_webs(ph_function *function)
     return webs;
 }
 
+typedef struct {
+    ph_table by_value;
+    ph_value **last_phis; /* for ph_place_after() */
+} cast_cache;
+
 /* One cast serves all of a value's uses, so it goes just after the value. */
-static ph_value *cast_of(ph_function *function, ph_table *casts, ph_value *value,
+static ph_value *cast_of(ph_function *function, cast_cache *casts, ph_value *value,
                          const ph_type *type)
 {
-    ph_value *cast = ph_table_get(casts, (uintptr_t)value);
+    ph_value *cast = ph_table_get(&casts->by_value, (uintptr_t)value);
     if (cast)
         return cast;
-    ph_value *place = !value->block            ? function->entry->first
-                      : value->op == PH_OP_PHI ? ph_first_after_phis(value->block)
-                                               : value->next;
+    ph_value *place =
+        value->block ? ph_place_after(value, casts->last_phis) : function->entry->first;
     cast = ph_emit_before(function, place, PH_OP_BITCAST, type, &value, 1);
     cast->location = value->block ? value->location : NULL;
     cast->flags = value->flags & PH_NONUNIFORM;
-    ph_table_add(function->module->context, casts, (uintptr_t)value, cast);
+    ph_table_add(function->module->context, &casts->by_value, (uintptr_t)value, cast);
     return cast;
 }
 
@@ -189,7 +194,8 @@ void spv_settle_signs(ph_function *function)
         }
     }
 
-    ph_table casts = {0};
+    cast_cache casts = {
+        .last_phis = PH_NEW_ARRAY(&function->module->scratch, ph_value *, function->block_limit)};
     PH_EACH_BLOCK (block, function) {
         PH_EACH_VALUE (user, block) {
             for (uint32_t n = 0; n < user->count; n++) {
@@ -202,5 +208,5 @@ void spv_settle_signs(ph_function *function)
             }
         }
     }
-    ph_table_release(function->module->context, &casts);
+    ph_table_release(function->module->context, &casts.by_value);
 }
