@@ -90,7 +90,7 @@ static bool run_traced(ph_optimizer *optimizer, ph_pass_id id, ph_function *func
                             : run_on_module(optimizer, &ph_passes[id]);
     /* A request to the target changes the output, though it changes no function. */
     bool mattered = changed || dropped_globals != module->drops_unused_globals;
-    ph_trace_time(module->context, trace, ph_passes[id].name, start, mattered);
+    ph_trace_time(trace, ph_passes[id].name, start, mattered);
     ph_trace_end_pass(trace);
     if (!mattered)
         return false;

@@ -37,8 +37,8 @@ bool ph_permit_rule(const ph_selection *selection, const ph_rule *rule, ph_posit
     return permit(selection->trace, (ph_event){.rule = rule, .pass = pass, .position = position});
 }
 
-void ph_own_missed(ph_context *context, const ph_selection *selection, const ph_own_pass *pass,
-                   ph_position position, const char *format, ...)
+void ph_own_missed(const ph_selection *selection, const ph_own_pass *pass, ph_position position,
+                   const char *format, ...)
 {
     if (!selection->trace || !selection->trace->keeps_misses)
         return;
@@ -47,7 +47,7 @@ void ph_own_missed(ph_context *context, const ph_selection *selection, const ph_
     va_start(arguments, format);
     (void)vsnprintf(reason, sizeof reason, format, arguments);
     va_end(arguments);
-    ph_trace_miss(context, selection->trace,
+    ph_trace_miss(selection->trace,
                   (ph_event){.own = pass, .position = position, .reason = reason});
 }
 
@@ -56,9 +56,9 @@ uint64_t ph_own_start(const ph_selection *selection)
     return selection->trace ? ph_clock_nanoseconds() : 0;
 }
 
-void ph_own_finish(ph_context *context, const ph_selection *selection, const ph_own_pass *pass,
-                   uint64_t start, bool changed)
+void ph_own_finish(const ph_selection *selection, const ph_own_pass *pass, uint64_t start,
+                   bool changed)
 {
     if (selection->trace)
-        ph_trace_time(context, selection->trace, pass->name, start, changed);
+        ph_trace_time(selection->trace, pass->name, start, changed);
 }

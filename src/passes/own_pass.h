@@ -27,12 +27,12 @@ bool ph_permit_own(const ph_selection *selection, const ph_own_pass *pass, ph_po
 bool ph_permit_rule(const ph_selection *selection, const ph_rule *rule, ph_position position);
 
 /* Says for -fopt-info-missed why something was left alone. Repeats are dropped. */
-void ph_own_missed(ph_context *context, const ph_selection *selection, const ph_own_pass *pass,
-                   ph_position position, const char *format, ...) PH_PRINTF(5);
+void ph_own_missed(const ph_selection *selection, const ph_own_pass *pass, ph_position position,
+                   const char *format, ...) PH_PRINTF(4);
 
 /* For -ftime-report, around one run of a pass: the second takes what the first returned. */
 uint64_t ph_own_start(const ph_selection *selection);
-void ph_own_finish(ph_context *context, const ph_selection *selection, const ph_own_pass *pass,
-                   uint64_t start, bool changed);
+void ph_own_finish(const ph_selection *selection, const ph_own_pass *pass, uint64_t start,
+                   bool changed);
 
 #endif

@@ -63,23 +63,23 @@ void ph_trace_end_pass(ph_trace *trace)
     trace->running_on = NULL;
 }
 
-void ph_trace_time(ph_context *context, ph_trace *trace, const char *pass, uint64_t start,
-                   bool changed)
+void ph_trace_time(ph_trace *trace, const char *pass, uint64_t start, bool changed)
 {
     uint64_t end = ph_clock_nanoseconds();
     uint32_t n = 0;
     while (n < trace->passes.count && strcmp(trace->passes.items[n].name, pass) != 0)
         n++;
     if (n == trace->passes.count)
-        PH_PUSH(context, trace->passes, ((ph_pass_record){.name = pass}));
+        PH_PUSH(trace->context, trace->passes, ((ph_pass_record){.name = pass}));
     ph_pass_record *record = &trace->passes.items[n];
     record->nanoseconds += end - start;
     record->runs++;
     record->changes += changed;
 }
 
-void ph_trace_miss(ph_context *context, ph_trace *trace, ph_event event)
+void ph_trace_miss(ph_trace *trace, ph_event event)
 {
+    ph_context *context = trace->context;
     trace->miss_arena.context = context;
     miss_list *list = ph_table_get(&trace->miss_lists_by_run, key_of_run(trace));
     if (!list) {
@@ -88,7 +88,7 @@ void ph_trace_miss(ph_context *context, ph_trace *trace, ph_event event)
         PH_PUSH(context, trace->miss_lists, list);
     }
     list->function = trace->running_on;
-    event.position = ph_locate(trace->context, event.position);
+    event.position = ph_locate(context, event.position);
     event.reason = PH_COPY_ARRAY(&trace->miss_arena, char, event.reason, strlen(event.reason) + 1);
     PH_PUSH(context, list->misses, event);
 }
@@ -108,7 +108,7 @@ void ph_missed(ph_optimizer *optimizer, ph_pass_id pass, ph_position position, c
     va_start(arguments, format);
     (void)vsnprintf(reason, sizeof reason, format, arguments);
     va_end(arguments);
-    ph_trace_miss(optimizer->module->context, optimizer->selection->trace,
+    ph_trace_miss(optimizer->selection->trace,
                   (ph_event){.pass = pass, .position = position, .reason = reason});
 }
 

@@ -86,10 +86,9 @@ void ph_trace_end_pass(ph_trace *trace);
 /* There must be fuel for it. */
 void ph_trace_rewrite(ph_trace *trace, ph_event event);
 /* Copies the reason. */
-void ph_trace_miss(ph_context *context, ph_trace *trace, ph_event event);
+void ph_trace_miss(ph_trace *trace, ph_event event);
 /* Adds a run that began at `start` to the pass's record. */
-void ph_trace_time(ph_context *context, ph_trace *trace, const char *pass, uint64_t start,
-                   bool changed);
+void ph_trace_time(ph_trace *trace, const char *pass, uint64_t start, bool changed);
 /* Notes why rules and constant folding leave the function as it is. */
 void ph_trace_unfolded(ph_optimizer *optimizer, ph_function *function);
 

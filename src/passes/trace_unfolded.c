@@ -38,7 +38,7 @@ static void say_permissions(explainer *e, ph_flags missing)
 static void note(explainer *e, const ph_rule *rule, ph_pass_id pass, const ph_value *value)
 {
     if (e->reason.count)
-        ph_trace_miss(e->function->module->context, e->optimizer->selection->trace,
+        ph_trace_miss(e->optimizer->selection->trace,
                       (ph_event){.rule = rule,
                                  .pass = pass,
                                  .position = ph_position_near(e->function, value),

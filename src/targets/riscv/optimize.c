@@ -34,8 +34,7 @@ const ph_own_pass rv_passes[RV_PASS_COUNT + 1] = {
 
 static void finish(const rv_optimizer *optimizer, rv_pass pass, uint64_t start, bool changed)
 {
-    ph_own_finish(optimizer->program->context, optimizer->selection, &rv_passes[pass], start,
-                  changed);
+    ph_own_finish(optimizer->selection, &rv_passes[pass], start, changed);
 }
 
 static void run_peephole(const rv_peepholes *work, rv_pass pass, rv_peephole *peephole)

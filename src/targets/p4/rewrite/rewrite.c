@@ -26,8 +26,8 @@ bool p4_permit(p4_rewriter *rewriter, p4_pass pass, const p4_node *node)
 void p4_missed(p4_rewriter *rewriter, p4_pass pass, const p4_node *node, const char *reason)
 {
     if (rewriter->is_on[pass])
-        ph_own_missed(rewriter->program->context, rewriter->selection, &p4_passes[pass],
-                      p4_position(rewriter->program, node), "%s", reason);
+        ph_own_missed(rewriter->selection, &p4_passes[pass], p4_position(rewriter->program, node),
+                      "%s", reason);
 }
 
 p4_rewrite_log p4_rewrite(p4_program *program, const ph_selection *selection, bool is_flat)

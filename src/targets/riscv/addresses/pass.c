@@ -55,10 +55,9 @@ static choice choose_for(rv_site *site, const ph_loop *loop)
         return (choice){0};
     rv_draft *whole = try_whole(site, loop);
     if (whole->failure)
-        ph_own_missed(site->arena->context, site->optimizer->selection,
-                      &rv_passes[RV_PASS_STEP_POINTERS], position_of(site, loop),
-                      "this %s is left as it is: %s", loop->first_child ? "nest" : "loop",
-                      whole->failure);
+        ph_own_missed(site->optimizer->selection, &rv_passes[RV_PASS_STEP_POINTERS],
+                      position_of(site, loop), "this %s is left as it is: %s",
+                      loop->first_child ? "nest" : "loop", whole->failure);
     choice parts = {0};
     for (const ph_loop *child = loop->first_child; child && (whole->failure || whole->is_partial);
          child = child->next_sibling)

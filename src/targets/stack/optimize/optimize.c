@@ -32,7 +32,7 @@ static bool run(sm_optimizer *optimizer, void (*pass)(sm_optimizer *), sm_pass h
     sm_finish_edits(optimizer);
     ph_arena_restore(&optimizer->scratch, mark);
     bool changed = optimizer->rewrites != rewrites;
-    ph_own_finish(optimizer->context, optimizer->selection, &sm_passes[host], start, changed);
+    ph_own_finish(optimizer->selection, &sm_passes[host], start, changed);
     return changed;
 }
 

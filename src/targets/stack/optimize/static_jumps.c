@@ -37,8 +37,8 @@ void sm_resolve_addresses(sm_optimizer *optimizer)
         optimizer->goal == SM_FOR_RUNNING ? EFFORT_BEFORE_RUNNING : sm_full_effort(program);
     sm_addresses found = sm_find_addresses(program, &optimizer->scratch, effort);
     if (found.obstacle) {
-        ph_own_missed(optimizer->context, optimizer->selection, &sm_passes[SM_PASS_FIND_ADDRESSES],
-                      found.position, "every line keeps its mark: %s", found.obstacle);
+        ph_own_missed(optimizer->selection, &sm_passes[SM_PASS_FIND_ADDRESSES], found.position,
+                      "every line keeps its mark: %s", found.obstacle);
         return;
     }
     if (!sm_permit(optimizer, SM_PASS_FIND_ADDRESSES, first->position))

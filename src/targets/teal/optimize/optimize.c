@@ -183,8 +183,8 @@ static attempt try_strategies(job *j, const ph_selection *selection)
         return best;
     PH_RELEASE(j->program->context, best.code);
     if (strategies[winner].is_fallback)
-        ph_own_missed(j->program->context, selection, &teal_passes[TEAL_PASS_SCHEDULE],
-                      first.position, "less is done to the whole program: %s", first.obstacle);
+        ph_own_missed(selection, &teal_passes[TEAL_PASS_SCHEDULE], first.position,
+                      "less is done to the whole program: %s", first.obstacle);
     return try_strategy(j, selection, strategies[winner].strategy);
 }
 
@@ -207,7 +207,7 @@ uint64_t teal_optimize(teal_program *program, const ph_selection *selection)
         best = try_strategies(&j, selection);
     }
     if (best.obstacle) {
-        ph_own_missed(program->context, selection, &teal_passes[TEAL_PASS_SIMPLIFY], best.position,
+        ph_own_missed(selection, &teal_passes[TEAL_PASS_SIMPLIFY], best.position,
                       "the program is left alone: %s", best.obstacle);
         return 0;
     }

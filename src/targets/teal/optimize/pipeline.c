@@ -38,8 +38,7 @@ static bool finish(pipeline *p, running_pass running, bool changed)
 {
     teal_graph *graph = p->graph;
     ph_arena_restore(&graph->scratch, running.mark);
-    ph_own_finish(graph->program->context, graph->selection, &teal_passes[running.pass],
-                  running.start, changed);
+    ph_own_finish(graph->selection, &teal_passes[running.pass], running.start, changed);
     p->is_surveyed &= !changed;
     return changed;
 }

@@ -26,8 +26,7 @@ bool teal_permit(teal_graph *graph, teal_pass pass, teal_origin source)
 
 void teal_missed(teal_graph *graph, teal_pass pass, teal_origin source, const char *reason)
 {
-    ph_own_missed(graph->program->context, graph->selection, &teal_passes[pass],
-                  teal_position_of(source), "%s", reason);
+    ph_own_missed(graph->selection, &teal_passes[pass], teal_position_of(source), "%s", reason);
 }
 
 uint32_t teal_exit_takes(const teal_block *block)
