@@ -181,8 +181,9 @@ spv_result_t spvOptimizerRun(spv_optimizer_t *optimizer, const uint32_t *words, 
     bool is_done = ph_try(&r.context, optimize, &r);
     if (is_done)
         *result = new_binary(r.module);
+    bool lacks_memory = is_done || r.context.ran_out_of_memory;
     ph_context_release(&r.context);
-    return *result ? SPV_SUCCESS : is_done ? SPV_ERROR_OUT_OF_MEMORY : SPV_ERROR_INTERNAL;
+    return *result ? SPV_SUCCESS : lacks_memory ? SPV_ERROR_OUT_OF_MEMORY : SPV_ERROR_INTERNAL;
 }
 
 void spvBinaryDestroy(spv_binary binary)

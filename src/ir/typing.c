@@ -80,11 +80,23 @@ static bool points_to(const ph_type *pointer, const ph_type *pointee)
     return pointer->kind == PH_TYPE_POINTER && ph_same_shape(pointer->element, pointee);
 }
 
+static bool is_index(const ph_value *value)
+{
+    return value->type->kind == PH_TYPE_INT && !ph_is_vector(value->type);
+}
+
 static const ph_type *indexed_type(const ph_type *type, const ph_value *index)
 {
     if (type->kind == PH_TYPE_STRUCT)
         return index->op == PH_OP_CONSTANT ? ph_part_type(type, index->lanes[0]) : NULL;
     return ph_is_aggregate(type) || ph_is_vector(type) ? type->element : NULL;
+}
+
+const ph_type *ph_type_reached(const ph_type *type, ph_value *const *indices, uint32_t count)
+{
+    for (uint32_t i = 0; type && i < count; i++)
+        type = is_index(indices[i]) ? indexed_type(type, indices[i]) : NULL;
+    return type;
 }
 
 static bool is_access(const ph_value *value)
@@ -98,7 +110,7 @@ static bool is_access(const ph_value *value)
     bool inside_opaque = false;
     for (uint32_t i = 1; i < value->count; i++) {
         const ph_value *index = value->operands[i];
-        if (index->type->kind != PH_TYPE_INT || ph_is_vector(index->type))
+        if (!is_index(index))
             return false;
         inside_opaque = reached->kind == PH_TYPE_OPAQUE;
         if (!inside_opaque)

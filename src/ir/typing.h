@@ -16,4 +16,8 @@ enum {
  * assume that this holds. */
 bool ph_is_well_typed(const ph_value *value);
 
+/* What an access with these indices reaches in a `type`. Null if they do not fit it, or lead into
+ * an opaque type. */
+const ph_type *ph_type_reached(const ph_type *type, ph_value *const *indices, uint32_t count);
+
 #endif

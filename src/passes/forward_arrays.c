@@ -3,6 +3,7 @@
 #include "ir/analysis.h"
 #include "ir/constant.h"
 #include "ir/memory.h"
+#include "ir/typing.h"
 #include "passes/pass.h"
 
 typedef struct {
@@ -16,14 +17,8 @@ typedef struct {
 /* Null if the way there leads into an opaque type. */
 static const ph_type *type_reached(const ph_value *access)
 {
-    const ph_type *type = access->operands[0]->type->element;
-    for (uint32_t i = 1; i < access->count; i++) {
-        if (type->kind == PH_TYPE_OPAQUE)
-            return NULL;
-        type = type->kind == PH_TYPE_STRUCT ? type->members[access->operands[i]->lanes[0]]
-                                            : type->element;
-    }
-    return type;
+    return ph_type_reached(access->operands[0]->type->element, access->operands + 1,
+                           access->count - 1);
 }
 
 static void note_use(variable_facts *facts, ph_value *user, uint32_t operand)

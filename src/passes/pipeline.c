@@ -14,29 +14,39 @@ enum { MOST_ROUNDS = 32, MOST_CALL_ROUNDS = 6 };
 #define BRANCH_WORK (ON(MERGE_BLOCKS) | ON(COMMON_CODE) | ON(IF_CONVERSION) | ON(UNROLL))
 _Static_assert(PH_PASS_COUNT <= 64, "a set of passes is one word");
 
-/* A pass, and those that may find more to do after it has changed something. */
+typedef enum {
+    GO_ON,
+    COMPACT,    /* it may have removed most of the function */
+    START_OVER, /* what it made is not worth a look until it is simplified */
+} sequel;
+
+/* A pass, and what follows if it changes something: others may then find more to do. */
 typedef struct {
     ph_pass_id pass;
+    sequel then;
     uint64_t wakes;
 } stage;
 
 static const stage main_stages[] = {
-    {PH_PASS_MERGE_BLOCKS, BRANCH_WORK | ON(SIMPLIFY) | ON(THREAD_JUMPS) | ON(DEAD_STORES)},
-    {PH_PASS_SSA, EVERY_PASS & ~ON(SSA)},
-    {PH_PASS_SIMPLIFY, EVERY_PASS & ~ON(SIMPLIFY)},
-    {PH_PASS_DEAD_CODE, BRANCH_WORK | ON(SSA) | ON(DEAD_STORES) | ON(DEAD_LANES)},
-    {PH_PASS_MERGE_BLOCKS, BRANCH_WORK | ON(SIMPLIFY) | ON(THREAD_JUMPS) | ON(DEAD_STORES)},
-    {PH_PASS_INVARIANCE, ON(SIMPLIFY)},
-    {PH_PASS_UNROLL, EVERY_PASS},
-    {PH_PASS_COMMON_CODE, ON(SIMPLIFY) | ON(DEAD_CODE) | BRANCH_WORK},
-    {PH_PASS_IF_CONVERSION, ON(SIMPLIFY) | ON(DEAD_CODE) | BRANCH_WORK},
+    {PH_PASS_MERGE_BLOCKS, GO_ON, BRANCH_WORK | ON(SIMPLIFY) | ON(THREAD_JUMPS) | ON(DEAD_STORES)},
+    {PH_PASS_SSA, GO_ON, EVERY_PASS & ~ON(SSA)},
+    {PH_PASS_SIMPLIFY, COMPACT, EVERY_PASS & ~ON(SIMPLIFY)},
+    {PH_PASS_DEAD_CODE, GO_ON, BRANCH_WORK | ON(SSA) | ON(DEAD_STORES) | ON(DEAD_LANES)},
+    {PH_PASS_MERGE_BLOCKS, GO_ON, BRANCH_WORK | ON(SIMPLIFY) | ON(THREAD_JUMPS) | ON(DEAD_STORES)},
+    {PH_PASS_INVARIANCE, GO_ON, ON(SIMPLIFY)},
+    {PH_PASS_UNROLL, START_OVER, EVERY_PASS},
+    {PH_PASS_COMMON_CODE, GO_ON, ON(SIMPLIFY) | ON(DEAD_CODE) | BRANCH_WORK},
+    {PH_PASS_IF_CONVERSION, GO_ON, ON(SIMPLIFY) | ON(DEAD_CODE) | BRANCH_WORK},
 };
 
 /* These seldom find anything, so they wait until the others are done. */
 static const stage late_stages[] = {
-    {PH_PASS_THREAD_JUMPS, CLEAN_UP},      {PH_PASS_RANGES, CLEAN_UP},
-    {PH_PASS_SCCP, CLEAN_UP | ON(UNROLL)}, {PH_PASS_FORWARD_ARRAYS, CLEAN_UP | ON(SSA)},
-    {PH_PASS_DEAD_STORES, ON(DEAD_CODE)},  {PH_PASS_DEAD_LANES, ON(SIMPLIFY) | ON(DEAD_CODE)},
+    {PH_PASS_THREAD_JUMPS, GO_ON, CLEAN_UP},
+    {PH_PASS_RANGES, GO_ON, CLEAN_UP},
+    {PH_PASS_SCCP, GO_ON, CLEAN_UP | ON(UNROLL)},
+    {PH_PASS_FORWARD_ARRAYS, GO_ON, CLEAN_UP | ON(SSA)},
+    {PH_PASS_DEAD_STORES, GO_ON, ON(DEAD_CODE)},
+    {PH_PASS_DEAD_LANES, GO_ON, ON(SIMPLIFY) | ON(DEAD_CODE)},
 };
 
 /* Once a function no longer fits the processor's cache, the gaps that removed instructions leave
@@ -66,10 +76,9 @@ static bool run_round(ph_optimizer *optimizer, ph_function *function, const stag
             continue;
         *awake |= stages[i].wakes;
         changed = true;
-        if (stages[i].pass == PH_PASS_SIMPLIFY)
+        if (stages[i].then == COMPACT)
             compact_if_sparse(function);
-        /* The copies are not worth a look until they are simplified. */
-        if (stages[i].pass == PH_PASS_UNROLL)
+        if (stages[i].then == START_OVER)
             break;
     }
     return changed;
@@ -162,8 +171,7 @@ void ph_optimize(ph_module *module, const ph_selection *selection)
     ph_arena_mark mark = ph_arena_save(&module->scratch);
     ph_run_module_pass(&optimizer, PH_PASS_DEAD_FUNCTIONS);
 
-    /* Where calls stay, simpler arguments and smaller bodies can make more of them worth inlining.
-     */
+    /* Where calls stay, simpler arguments and smaller bodies can make more worth inlining. */
     for (unsigned round = 1; optimize_calls(&optimizer); round++) {
         bool changed = ph_run_module_pass(&optimizer, PH_PASS_DEAD_FUNCTIONS);
         if (round == MOST_CALL_ROUNDS)

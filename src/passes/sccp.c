@@ -81,12 +81,14 @@ static void visit_terminator(propagator *p, const ph_value *end)
     take_edge(p, block, ph_selected_successor(block, tested));
 }
 
+/* Returns a constant, or anything else if the value varies. */
 static ph_value *evaluate(propagator *p, ph_value *value)
 {
     if (!ph_op_is(value->op, PH_TRAIT_PURE) || value->count > MOST_OPERANDS)
         return value;
+    if (value->op == PH_OP_COPY)
+        return known_of(p, value->operands[0]);
     ph_value *operands[MOST_OPERANDS];
-    operands[0] = value;
     bool is_news = false;
     for (uint32_t i = 0; i < value->count; i++) {
         operands[i] = known_of(p, value->operands[i]);
@@ -97,8 +99,7 @@ static ph_value *evaluate(propagator *p, ph_value *value)
         return value;
     ph_value probe = *value;
     probe.operands = operands;
-    ph_value *constant =
-        value->op == PH_OP_COPY ? operands[0] : ph_fold_to_constant(&p->folder, &probe);
+    ph_value *constant = ph_fold_to_constant(&p->folder, &probe);
     return constant ? constant : value;
 }
 

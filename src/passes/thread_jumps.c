@@ -18,10 +18,9 @@ static bool use_known_conditions(ph_function *function, const test **tests, ph_v
     bool changed = false;
     for (uint32_t i = 0; i < user->count; i++) {
         ph_value *operand = user->operands[i];
-        const ph_block *where = user->op == PH_OP_PHI ? user->block->predecessors[i] : user->block;
         const test *earlier = operand->index ? tests[operand->index] : NULL;
         for (unsigned n = 0; earlier && n < MOST_TESTS; earlier = earlier->outer, n++) {
-            int side = ph_side_taken(earlier->block, where);
+            int side = ph_side_taken(earlier->block, user->block);
             if (side >= 0) {
                 ph_set_operand(user, i, ph_bool(function->module, side == 0));
                 changed = true;

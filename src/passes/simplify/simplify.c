@@ -204,8 +204,6 @@ bool ph_simplify(ph_optimizer *optimizer, ph_function *function)
             simplify_block(&s, block);
     }
     ph_end_memory_walk(&s.memory);
-
     ph_resolve_phis(function);
-
     return s.changed || s.folder.rewrites;
 }

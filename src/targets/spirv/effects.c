@@ -9,7 +9,7 @@ static ph_flags effects_of_extended(const spv_binary *binary, const uint32_t *in
     uint32_t number = instruction[SPV_EXT_NUMBER];
     switch (spv_set_of(binary, instruction)) {
     case SPV_SET_GLSL:
-        if (number >= SpvGlslInterpolateAtCentroid && number <= SpvGlslInterpolateAtOffset)
+        if (spv_interpolates(binary, instruction))
             return PH_BLOCK_BOUND;
         return number == SpvGlslModf || number == SpvGlslFrexp ? ANYTHING : PURE;
     case SPV_SET_NON_SEMANTIC:

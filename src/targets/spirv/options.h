@@ -3,6 +3,7 @@
 #define PH_SPIRV_OPTIONS_H
 
 #include "base/text.h"
+#include "targets/spirv/grammar/extended.h"
 #include "targets/target.h"
 
 typedef enum {
@@ -49,9 +50,6 @@ typedef struct {
     uint32_t spec_id;
     const char *text;
 } spv_spec_value;
-
-/* The largest bound that every consumer must accept. */
-enum { SPV_USUAL_ID_LIMIT = 0x3fffff };
 
 /* All zero asks for nothing. */
 typedef struct {

@@ -13,88 +13,90 @@ typedef struct {
 /* Null for an unfamiliar number. */
 static const char *glsl_name(uint32_t number)
 {
-    static const char *const names[SpvGlslLast + 1] = {NULL,
-                                                       "Round",
-                                                       "RoundEven",
-                                                       "Trunc",
-                                                       "FAbs",
-                                                       "SAbs",
-                                                       "FSign",
-                                                       "SSign",
-                                                       "Floor",
-                                                       "Ceil",
-                                                       "Fract",
-                                                       "Radians",
-                                                       "Degrees",
-                                                       "Sin",
-                                                       "Cos",
-                                                       "Tan",
-                                                       "Asin",
-                                                       "Acos",
-                                                       "Atan",
-                                                       "Sinh",
-                                                       "Cosh",
-                                                       "Tanh",
-                                                       "Asinh",
-                                                       "Acosh",
-                                                       "Atanh",
-                                                       "Atan2",
-                                                       "Pow",
-                                                       "Exp",
-                                                       "Log",
-                                                       "Exp2",
-                                                       "Log2",
-                                                       "Sqrt",
-                                                       "InverseSqrt",
-                                                       "Determinant",
-                                                       "MatrixInverse",
-                                                       "Modf",
-                                                       "ModfStruct",
-                                                       "FMin",
-                                                       "UMin",
-                                                       "SMin",
-                                                       "FMax",
-                                                       "UMax",
-                                                       "SMax",
-                                                       "FClamp",
-                                                       "UClamp",
-                                                       "SClamp",
-                                                       "FMix",
-                                                       "IMix",
-                                                       "Step",
-                                                       "SmoothStep",
-                                                       "Fma",
-                                                       "Frexp",
-                                                       "FrexpStruct",
-                                                       "Ldexp",
-                                                       "PackSnorm4x8",
-                                                       "PackUnorm4x8",
-                                                       "PackSnorm2x16",
-                                                       "PackUnorm2x16",
-                                                       "PackHalf2x16",
-                                                       "PackDouble2x32",
-                                                       "UnpackSnorm2x16",
-                                                       "UnpackUnorm2x16",
-                                                       "UnpackHalf2x16",
-                                                       "UnpackSnorm4x8",
-                                                       "UnpackUnorm4x8",
-                                                       "UnpackDouble2x32",
-                                                       "Length",
-                                                       "Distance",
-                                                       "Cross",
-                                                       "Normalize",
-                                                       "FaceForward",
-                                                       "Reflect",
-                                                       "Refract",
-                                                       "FindILsb",
-                                                       "FindSMsb",
-                                                       "FindUMsb",
-                                                       "InterpolateAtCentroid",
-                                                       "InterpolateAtSample",
-                                                       "InterpolateAtOffset",
-                                                       "NMin",
-                                                       "NMax",
-                                                       "NClamp"};
+    static const char *const names[SpvGlslLast + 1] = {
+        NULL,
+        "Round",
+        "RoundEven",
+        "Trunc",
+        "FAbs",
+        "SAbs",
+        "FSign",
+        "SSign",
+        "Floor",
+        "Ceil",
+        "Fract",
+        "Radians",
+        "Degrees",
+        "Sin",
+        "Cos",
+        "Tan",
+        "Asin",
+        "Acos",
+        "Atan",
+        "Sinh",
+        "Cosh",
+        "Tanh",
+        "Asinh",
+        "Acosh",
+        "Atanh",
+        "Atan2",
+        "Pow",
+        "Exp",
+        "Log",
+        "Exp2",
+        "Log2",
+        "Sqrt",
+        "InverseSqrt",
+        "Determinant",
+        "MatrixInverse",
+        "Modf",
+        "ModfStruct",
+        "FMin",
+        "UMin",
+        "SMin",
+        "FMax",
+        "UMax",
+        "SMax",
+        "FClamp",
+        "UClamp",
+        "SClamp",
+        "FMix",
+        "IMix",
+        "Step",
+        "SmoothStep",
+        "Fma",
+        "Frexp",
+        "FrexpStruct",
+        "Ldexp",
+        "PackSnorm4x8",
+        "PackUnorm4x8",
+        "PackSnorm2x16",
+        "PackUnorm2x16",
+        "PackHalf2x16",
+        "PackDouble2x32",
+        "UnpackSnorm2x16",
+        "UnpackUnorm2x16",
+        "UnpackHalf2x16",
+        "UnpackSnorm4x8",
+        "UnpackUnorm4x8",
+        "UnpackDouble2x32",
+        "Length",
+        "Distance",
+        "Cross",
+        "Normalize",
+        "FaceForward",
+        "Reflect",
+        "Refract",
+        "FindILsb",
+        "FindSMsb",
+        "FindUMsb",
+        "InterpolateAtCentroid",
+        "InterpolateAtSample",
+        "InterpolateAtOffset",
+        "NMin",
+        "NMax",
+        "NClamp",
+    };
     return number <= SpvGlslLast ? names[number] : NULL;
 }
 
@@ -103,28 +105,6 @@ static bool is_listed(const spv_binary *binary, const uint32_t *instruction)
     uint32_t opcode = spv_opcode(instruction);
     return opcode != SpvOpLine && opcode != SpvOpNoLine && opcode != SpvOpLabel &&
            opcode != SpvOpFunctionEnd && !spv_is_debug_set(spv_set_of(binary, instruction));
-}
-
-/* How many words each case of an OpSwitch has, with its label. */
-static uint32_t case_length(const spv_binary *binary, const uint32_t *instruction)
-{
-    const spv_id *selector = spv_find(binary, instruction[1]);
-    const spv_id *type_id = selector && selector->has_type
-                                ? spv_find(binary, spv_definition(binary, selector)[1])
-                                : NULL;
-    const uint32_t *type = type_id ? spv_definition(binary, type_id) : NULL;
-    return type && spv_opcode(type) == SpvOpTypeInt && type[2] > 32 ? 3 : 2;
-}
-
-/* Sets the binary's `roles`. */
-static void examine(const spv_binary *binary, const uint32_t *instruction)
-{
-    spv_examine(binary, instruction);
-    if (spv_opcode(instruction) != SpvOpSwitch)
-        return;
-    uint32_t step = case_length(binary, instruction);
-    for (uint32_t word = 2; word < spv_length(instruction); word += step)
-        binary->roles[word] = SPV_ID;
 }
 
 /* Null if the word has no name. */
@@ -216,7 +196,7 @@ static ph_outline_function outline_function(outliner *o, spv_function_span span)
         if (!is_listed(o->binary, instruction))
             continue;
         ph_outline_block *block = &function.blocks.items[labels ? labels - 1 : 0];
-        examine(o->binary, instruction);
+        spv_roles_of(o->binary, instruction);
         append_line(o, block, instruction);
         add_successors(o, block, instruction, span);
     }

@@ -181,14 +181,14 @@ static void describe(spv_speller *s, const uint32_t *instruction)
 spv_speller spv_new_speller(spv_binary *binary)
 {
     spv_speller speller = {.binary = binary};
-    SPV_EACH_INSTRUCTION (instruction, binary, SPV_HEADER_WORDS, binary->globals_start) {
+    SPV_EACH_IN_PREAMBLE (instruction, binary) {
         if (spv_opcode(instruction) == SpvOpEntryPoint)
             name_id(&speller, instruction[2], instruction, 3);
         else if (spv_opcode(instruction) == SpvOpName ||
                  spv_opcode(instruction) == SpvOpExtInstImport)
             name_id(&speller, instruction[1], instruction, 2);
     }
-    SPV_EACH_INSTRUCTION (instruction, binary, binary->globals_start, binary->globals_end)
+    SPV_EACH_GLOBAL (instruction, binary)
         describe(&speller, instruction);
     return speller;
 }

@@ -14,8 +14,7 @@ spv_annotations spv_list_annotations(spv_editor *e, bool with_names)
 {
     spv_annotations all = {.first = SPV_NEW_TABLE(e, uint32_t)};
     PH_PUSH(e->context, all.links, (spv_decoration_link){0});
-    SPV_EACH_IN_PREAMBLE(instruction, e->binary)
-    {
+    SPV_EACH_IN_PREAMBLE (instruction, e->binary) {
         uint32_t opcode = spv_opcode(instruction);
         uint32_t step = opcode == SpvOpGroupMemberDecorate ? 2 : opcode == SpvOpGroupDecorate;
         for (uint32_t word = 2; step && word < spv_length(instruction); word += step)

@@ -217,11 +217,7 @@ static capability_set needs_of(const spv_binary *binary, capability_set *narrow,
     case SpvOpExtInst:
         if (spv_set_of(binary, instruction) == SPV_SET_AMD)
             return NEEDS(InterpolationFunction) | SUBGROUPS;
-        return spv_set_of(binary, instruction) == SPV_SET_GLSL &&
-                       instruction[SPV_EXT_NUMBER] >= SpvGlslInterpolateAtCentroid &&
-                       instruction[SPV_EXT_NUMBER] <= SpvGlslInterpolateAtOffset
-                   ? NEEDS(InterpolationFunction)
-                   : 0;
+        return spv_interpolates(binary, instruction) ? NEEDS(InterpolationFunction) : 0;
     default: return needs_of_family(binary, narrow, instruction);
     }
 }
@@ -239,8 +235,7 @@ static capability_set find_needs(spv_editor *e)
 {
     capability_set *narrow = SPV_NEW_TABLE(e, capability_set);
     capability_set needs = 0;
-    SPV_EACH_IN_MODULE(instruction, e->binary)
-    {
+    SPV_EACH_IN_MODULE (instruction, e->binary) {
         needs |= needs_of(e->binary, narrow, instruction);
         /* These build on ray queries without implying them. */
         if (spv_opcode(instruction) == SpvOpCapability &&
@@ -299,8 +294,7 @@ void spv_trim_capabilities(spv_editor *e)
         return;
 
     replace_with_implied(e, dropped, &kept, needs);
-    SPV_EACH_IN_MODULE(instruction, binary)
-    {
+    SPV_EACH_IN_MODULE (instruction, binary) {
         uint32_t opcode = spv_opcode(instruction);
         if (!(opcode == SpvOpCapability && (set_of(instruction[1]) & dropped)) &&
             !(opcode == SpvOpExtension && is_unused_extension(instruction, dropped, kept)))

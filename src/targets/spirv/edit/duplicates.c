@@ -140,8 +140,7 @@ void spv_write_replacing(spv_editor *e, const uint32_t *replacements)
     const spv_binary *binary = e->binary;
     const bool *gone = find_gone(e, replacements);
     bool in_replaced_function = false;
-    SPV_EACH_IN_MODULE(instruction, binary)
-    {
+    SPV_EACH_IN_MODULE (instruction, binary) {
         uint32_t opcode = spv_opcode(instruction);
         bool skips = in_replaced_function || is_gone(binary, gone, instruction);
         if (opcode == SpvOpFunction || opcode == SpvOpFunctionEnd)

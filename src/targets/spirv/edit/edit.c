@@ -1,37 +1,5 @@
 #include "targets/spirv/edit/edit.h"
 
-const uint32_t *spv_definition_of(const spv_binary *binary, uint32_t id)
-{
-    static const uint32_t nothing[16] = {1 << 16 | SpvOpNop};
-    const spv_id *found = spv_find(binary, id);
-    return found ? spv_definition(binary, found) : nothing;
-}
-
-uint32_t spv_type_of(const spv_binary *binary, uint32_t id)
-{
-    const spv_id *found = spv_find(binary, id);
-    return found && found->has_type ? spv_definition(binary, found)[1] : 0;
-}
-
-uint32_t spv_result_of(const spv_binary *binary, const uint32_t *instruction)
-{
-    const spv_id *id = spv_defined_by(binary, instruction);
-    return id ? instruction[id->has_type ? 2 : 1] : 0;
-}
-
-const uint8_t *spv_roles_of(const spv_binary *binary, const uint32_t *instruction)
-{
-    spv_examine(binary, instruction);
-    if (spv_opcode(instruction) == SpvOpSwitch) {
-        const uint32_t *type = spv_definition_of(binary, spv_type_of(binary, instruction[1]));
-        uint32_t step =
-            spv_opcode(type) == SpvOpTypeInt && type[2] > 32 ? (type[2] - 1) / 32 + 2 : 2;
-        for (uint32_t word = 2 + step; word < spv_length(instruction); word += step)
-            binary->roles[word] = SPV_ID;
-    }
-    return binary->roles;
-}
-
 bool spv_is_global_variable(const spv_binary *binary, uint32_t id)
 {
     const uint32_t *definition = spv_definition_of(binary, id);
@@ -54,14 +22,14 @@ bool spv_string_is(const uint32_t *instruction, uint32_t word, const char *text)
 bool spv_has_doubtful_words(const spv_binary *binary)
 {
     bool may_have = binary->has_unfamiliar;
-    SPV_EACH_IN_PREAMBLE(instruction, binary)
-    may_have |= spv_opcode(instruction) == SpvOpExtInstImport &&
-                spv_find(binary, instruction[1])->set == SPV_SET_OPENCL_DEBUG_INFO;
+    SPV_EACH_IN_PREAMBLE (instruction, binary)
+        may_have |= spv_opcode(instruction) == SpvOpExtInstImport &&
+                    spv_find(binary, instruction[1])->set == SPV_SET_OPENCL_DEBUG_INFO;
     if (!may_have)
         return false;
-    SPV_EACH_IN_MODULE(instruction, binary)
-    if (memchr(spv_roles_of(binary, instruction), SPV_MAYBE_ID, spv_length(instruction)))
-        return true;
+    SPV_EACH_IN_MODULE (instruction, binary)
+        if (memchr(spv_roles_of(binary, instruction), SPV_MAYBE_ID, spv_length(instruction)))
+            return true;
     return false;
 }
 

@@ -41,13 +41,6 @@ spv_edit spv_trim_capabilities;
 spv_edit spv_compact_ids;
 spv_edit spv_canonicalize_ids;
 
-#define SPV_EACH_IN_MODULE(instruction, binary)                                                    \
-    SPV_EACH_INSTRUCTION (instruction, binary, SPV_HEADER_WORDS, (binary)->word_count)
-#define SPV_EACH_IN_PREAMBLE(instruction, binary)                                                  \
-    SPV_EACH_INSTRUCTION (instruction, binary, SPV_HEADER_WORDS, (binary)->globals_start)
-#define SPV_EACH_GLOBAL(instruction, binary)                                                       \
-    SPV_EACH_INSTRUCTION (instruction, binary, (binary)->globals_start, (binary)->globals_end)
-
 /* Side tables have an entry for each id, at spv_slot(). A definition takes two words or more. */
 #define SPV_NEW_TABLE(e, T) PH_NEW_ARRAY(&(e)->arena, T, (e)->binary->word_count / 2 + 1)
 
@@ -57,16 +50,6 @@ static inline uint32_t spv_slot(const spv_binary *binary, uint32_t id)
     const spv_id *found = spv_find(binary, id);
     return found ? found->offset / 2 : 0;
 }
-
-/* An OpNop of ample length if nothing defines the id. */
-const uint32_t *spv_definition_of(const spv_binary *binary, uint32_t id);
-/* The id of a value's type, or 0. */
-uint32_t spv_type_of(const spv_binary *binary, uint32_t id);
-/* The id that an instruction defines, or 0. */
-uint32_t spv_result_of(const spv_binary *binary, const uint32_t *instruction);
-
-/* Like spv_examine(), and finds the labels of a switch too. */
-const uint8_t *spv_roles_of(const spv_binary *binary, const uint32_t *instruction);
 
 static inline bool spv_is_mention(uint8_t role)
 {

@@ -72,8 +72,7 @@ static bool are_same(const merger *m, const outline *a, const outline *b)
 static bool *find_distinguished(spv_editor *e)
 {
     bool *is_distinguished = SPV_NEW_TABLE(e, bool);
-    SPV_EACH_IN_MODULE(instruction, e->binary)
-    {
+    SPV_EACH_IN_MODULE (instruction, e->binary) {
         if (spv_opcode(instruction) == SpvOpFunctionCall || spv_is_about_an_id(instruction) ||
             is_debug_information(e->binary, instruction))
             continue;

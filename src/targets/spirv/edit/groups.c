@@ -38,8 +38,7 @@ static void apply_group(spv_editor *e, const uint32_t *instruction)
 
 void spv_flatten_decorations(spv_editor *e)
 {
-    SPV_EACH_IN_MODULE(instruction, e->binary)
-    {
+    SPV_EACH_IN_MODULE (instruction, e->binary) {
         uint32_t opcode = spv_opcode(instruction);
         if (opcode == SpvOpGroupDecorate || opcode == SpvOpGroupMemberDecorate)
             apply_group(e, instruction);

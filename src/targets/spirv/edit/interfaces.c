@@ -104,8 +104,7 @@ void spv_trim_interfaces(spv_editor *e)
                  SPV_NEW_TABLE(e, const uint32_t *)};
     for (uint32_t i = 0; i < e->binary->functions.count; i++)
         list_mentions(&t, &e->binary->functions.items[i]);
-    SPV_EACH_IN_MODULE(instruction, e->binary)
-    {
+    SPV_EACH_IN_MODULE (instruction, e->binary) {
         if (spv_opcode(instruction) == SpvOpEntryPoint)
             write_entry_point(&t, instruction);
         else

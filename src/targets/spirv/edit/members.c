@@ -82,8 +82,7 @@ static void write_struct(spv_editor *e, const uint32_t *type, const block *b)
 
 static void write_indices(spv_editor *e, block *const *blocks)
 {
-    SPV_EACH_GLOBAL(type, e->binary)
-    {
+    SPV_EACH_GLOBAL (type, e->binary) {
         block *b =
             spv_opcode(type) == SpvOpTypeStruct ? blocks[spv_slot(e->binary, type[1])] : NULL;
         for (uint32_t i = 0; b && !b->stays_whole && i < b->count; i++) {
@@ -98,8 +97,7 @@ static void write_indices(spv_editor *e, block *const *blocks)
 static void write_instruction(spv_editor *e, block *const *blocks, const uint32_t *instruction)
 {
     uint32_t opcode = spv_opcode(instruction);
-    bool names_member = opcode == SpvOpMemberName || opcode == SpvOpMemberDecorate ||
-                        opcode == SpvOpMemberDecorateString || opcode == SpvOpMemberDecorateIdEXT;
+    bool names_member = spv_is_about_a_member(instruction);
     uint32_t word = names_member || opcode == SpvOpTypeStruct ? 1
                     : spv_is_access(instruction)              ? BASE
                                                               : 0;
@@ -126,11 +124,10 @@ void spv_drop_dead_members(spv_editor *e)
     if (binary->has_unfamiliar || spv_has_capability(binary, SpvCapabilityLinkage))
         return;
     block **blocks = SPV_NEW_TABLE(e, block *);
-    SPV_EACH_GLOBAL(type, binary)
-    if (spv_opcode(type) == SpvOpTypeStruct)
-        blocks[spv_slot(binary, type[1])] = new_block(e, type);
-    SPV_EACH_IN_MODULE(instruction, binary)
-    {
+    SPV_EACH_GLOBAL (type, binary)
+        if (spv_opcode(type) == SpvOpTypeStruct)
+            blocks[spv_slot(binary, type[1])] = new_block(e, type);
+    SPV_EACH_IN_MODULE (instruction, binary) {
         const uint8_t *roles = spv_roles_of(binary, instruction);
         for (uint32_t word = 1; word < spv_length(instruction); word++)
             if (spv_is_mention(roles[word]))
@@ -138,13 +135,12 @@ void spv_drop_dead_members(spv_editor *e)
     }
 
     bool changed = false;
-    SPV_EACH_GLOBAL(type, binary)
-    if (spv_opcode(type) == SpvOpTypeStruct && blocks[spv_slot(binary, type[1])])
-        changed |= place_members(blocks[spv_slot(binary, type[1])]);
+    SPV_EACH_GLOBAL (type, binary)
+        if (spv_opcode(type) == SpvOpTypeStruct && blocks[spv_slot(binary, type[1])])
+            changed |= place_members(blocks[spv_slot(binary, type[1])]);
     if (!changed)
         return;
-    SPV_EACH_IN_MODULE(instruction, binary)
-    {
+    SPV_EACH_IN_MODULE (instruction, binary) {
         if (spv_offset(binary, instruction) == binary->globals_end)
             write_indices(e, blocks);
         write_instruction(e, blocks, instruction);

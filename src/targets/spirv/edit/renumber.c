@@ -17,8 +17,7 @@ static bool can_renumber(const spv_editor *e)
 static void renumber(spv_editor *e, uint32_t *numbers, uint32_t bound)
 {
     const spv_binary *binary = e->binary;
-    SPV_EACH_IN_MODULE(instruction, binary)
-    {
+    SPV_EACH_IN_MODULE (instruction, binary) {
         const uint8_t *roles = spv_roles_of(binary, instruction);
         uint32_t *copy = spv_keep(e, instruction);
         for (uint32_t word = 1; word < spv_length(copy); word++) {
@@ -97,8 +96,8 @@ void spv_canonicalize_ids(spv_editor *e)
     if (!can_renumber(e))
         return;
     uint32_t count = 0;
-    SPV_EACH_IN_MODULE(instruction, binary)
-    count += spv_defined_by(binary, instruction) != NULL;
+    SPV_EACH_IN_MODULE (instruction, binary)
+        count += spv_defined_by(binary, instruction) != NULL;
     namer n = {e,
                spv_list_annotations(e, true),
                SPV_NEW_TABLE(e, uint64_t),
@@ -110,8 +109,7 @@ void spv_canonicalize_ids(spv_editor *e)
     n.skips = PH_NEW_ARRAY(&e->arena, uint32_t, (size_t)n.range + count + 2);
 
     uint32_t recent = 0; /* the last two opcodes */
-    SPV_EACH_IN_MODULE(instruction, binary)
-    {
+    SPV_EACH_IN_MODULE (instruction, binary) {
         uint32_t id = spv_result_of(binary, instruction);
         if (id)
             n.numbers[spv_slot(binary, id)] =

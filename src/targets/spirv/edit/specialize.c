@@ -112,8 +112,7 @@ void spv_specialize(spv_editor *e)
     ph_table values = values_by_spec_id(e);
     ph_table constants = {0};
     bool folds = e->wishes & SPV_FOLD_SPEC_OPERATIONS;
-    SPV_EACH_IN_MODULE(instruction, e->binary)
-    {
+    SPV_EACH_IN_MODULE (instruction, e->binary) {
         uint32_t opcode = spv_opcode(instruction);
         const uint32_t *written = NULL;
         if (opcode == SpvOpDecorate && instruction[2] == SpvDecorationSpecId &&

@@ -51,9 +51,9 @@ static bool is_stripped_extension(const spv_editor *e, const uint32_t *instructi
 
 static bool has_strings(const spv_binary *binary)
 {
-    SPV_EACH_IN_PREAMBLE(instruction, binary)
-    if (spv_opcode(instruction) == SpvOpString)
-        return true;
+    SPV_EACH_IN_PREAMBLE (instruction, binary)
+        if (spv_opcode(instruction) == SpvOpString)
+            return true;
     return false;
 }
 
@@ -82,8 +82,7 @@ void spv_strip(spv_editor *e)
             note_mentions(binary, instruction, is_used);
     }
 
-    SPV_EACH_IN_MODULE(instruction, binary)
-    {
+    SPV_EACH_IN_MODULE (instruction, binary) {
         const uint32_t *subject = spv_is_about_an_id(instruction)
                                       ? spv_definition_of(binary, instruction[1])
                                       : instruction;
@@ -126,11 +125,10 @@ void spv_drop_leftovers(spv_editor *e)
     const spv_binary *binary = e->binary;
     bool *is_used = SPV_NEW_TABLE(e, bool);
     bool *zeros = SPV_NEW_TABLE(e, bool);
-    SPV_EACH_IN_MODULE(instruction, binary)
-    note_mentions(binary, instruction, is_used);
+    SPV_EACH_IN_MODULE (instruction, binary)
+        note_mentions(binary, instruction, is_used);
 
-    SPV_EACH_IN_MODULE(instruction, binary)
-    {
+    SPV_EACH_IN_MODULE (instruction, binary) {
         const uint32_t *subject = spv_is_about_an_id(instruction)
                                       ? spv_definition_of(binary, instruction[1])
                                       : instruction;

@@ -5,6 +5,9 @@
 
 enum { SPV_MAGIC = 0x07230203, SPV_HEADER_WORDS = 5, SPV_VERSION_1_4 = 0x10400 };
 
+/* The largest bound that every consumer must accept. */
+enum { SPV_USUAL_ID_LIMIT = 0x3fffff };
+
 /* The words of OpExtInst. */
 enum { SPV_EXT_SET = 3, SPV_EXT_NUMBER = 4, SPV_EXT_OPERANDS = 5 };
 

@@ -28,8 +28,7 @@ void spv_cast_mismatched_pointers(spv_editor *e)
     const spv_binary *binary = e->binary;
     uint32_t return_type = 0;
     ph_words casts = {0};
-    SPV_EACH_IN_MODULE(instruction, binary)
-    {
+    SPV_EACH_IN_MODULE (instruction, binary) {
         if (spv_opcode(instruction) == SpvOpFunction)
             return_type = instruction[1];
         casts.count = 0;

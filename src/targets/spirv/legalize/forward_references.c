@@ -38,8 +38,7 @@ void spv_mark_forward_references(spv_editor *e)
     }
     if (!any)
         return;
-    SPV_EACH_IN_MODULE(instruction, binary)
-    {
+    SPV_EACH_IN_MODULE (instruction, binary) {
         if (!has_extension && spv_opcode(instruction) != SpvOpCapability) {
             add_extension(e);
             has_extension = true;

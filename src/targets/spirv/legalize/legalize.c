@@ -68,8 +68,7 @@ static spv_legalizer start(spv_program *program)
     ph_module *module = program->module;
     spv_legalizer l = {program, module, PH_NEW_ARRAY(&module->arena, bool, module->type_count),
                        module->type_count};
-    SPV_EACH_GLOBAL(instruction, program->binary)
-    {
+    SPV_EACH_GLOBAL (instruction, program->binary) {
         const spv_id *id = spv_defined_by(program->binary, instruction);
         if (id && id->kind == SPV_TYPE)
             l.holds_resource[id->type->index] = is_resource(&l, instruction, id->type);
@@ -80,8 +79,7 @@ static spv_legalizer start(spv_program *program)
 static void let_resources_merge(const spv_legalizer *l, bool may_merge)
 {
     const spv_binary *binary = l->program->binary;
-    SPV_EACH_GLOBAL(instruction, binary)
-    {
+    SPV_EACH_GLOBAL (instruction, binary) {
         const spv_id *id = spv_defined_by(binary, instruction);
         if (id && id->kind == SPV_TYPE && spv_holds_resource(l, id->type))
             id->type->unmergeable = !may_merge;

@@ -4,6 +4,7 @@
 #include "ir/constant.h"
 #include "ir/copy.h"
 #include "ir/memory.h"
+#include "ir/typing.h"
 #include "targets/spirv/legalize/legalize.h"
 
 enum { MOST_PARTS = 256, MOST_SWEEPS = 64 };
@@ -28,11 +29,9 @@ static bool is_member_index(const ph_value *value, uint32_t operand)
 {
     if (value->op != PH_OP_ACCESS || operand == 0)
         return false;
-    const ph_type *type = value->operands[0]->type->element;
-    for (uint32_t i = 1; i < operand && ph_is_aggregate(type); i++)
-        type = type->kind == PH_TYPE_STRUCT ? type->members[value->operands[i]->lanes[0]]
-                                            : type->element;
-    return type->kind == PH_TYPE_STRUCT;
+    const ph_type *type =
+        ph_type_reached(value->operands[0]->type->element, value->operands + 1, operand - 1);
+    return type && type->kind == PH_TYPE_STRUCT;
 }
 
 static bool is_fixed(const ph_value *value, uint32_t operand)

@@ -33,24 +33,10 @@ typedef struct {
     uint32_t limit;
 } retyper;
 
-static const ph_type *type_reached(const ph_type *type, ph_value *const *indices, uint32_t count)
-{
-    for (uint32_t i = 0; type && i < count; i++) {
-        if (indices[i]->type->kind != PH_TYPE_INT || ph_is_vector(indices[i]->type))
-            return NULL;
-        if (type->kind != PH_TYPE_STRUCT)
-            type = ph_is_aggregate(type) || ph_is_vector(type) ? type->element : NULL;
-        else
-            type =
-                indices[i]->op == PH_OP_CONSTANT ? ph_part_type(type, indices[i]->lanes[0]) : NULL;
-    }
-    return type;
-}
-
 ph_value *spv_emit_access(spv_legalizer *l, ph_function *function, ph_value *place, ph_value *base,
                           ph_value *const *indices, uint32_t count)
 {
-    const ph_type *element = type_reached(base->type->element, indices, count);
+    const ph_type *element = ph_type_reached(base->type->element, indices, count);
     if (count == 0 || count > MOST_INDICES || !element)
         return count == 0 ? base : NULL;
     ph_value *operands[MOST_INDICES + 1] = {base};
@@ -199,12 +185,8 @@ bool spv_narrow_resource_loads(spv_legalizer *l, ph_function *function)
 
 static bool interpolates_a_value(const spv_binary *binary, const ph_value *value)
 {
-    if (spv_opaque_opcode(value) != SpvOpExtInst || value->count < 2)
-        return false;
-    const uint32_t *original = spv_at_position(binary, value->origin);
-    return spv_set_of(binary, original) == SPV_SET_GLSL &&
-           original[SPV_EXT_NUMBER] >= SpvGlslInterpolateAtCentroid &&
-           original[SPV_EXT_NUMBER] <= SpvGlslInterpolateAtOffset &&
+    return spv_opaque_opcode(value) == SpvOpExtInst && value->count >= 2 &&
+           spv_interpolates(binary, spv_at_position(binary, value->origin)) &&
            value->operands[1]->type->kind != PH_TYPE_POINTER;
 }
 

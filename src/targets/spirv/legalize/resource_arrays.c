@@ -103,15 +103,14 @@ void spv_flatten_resource_arrays(spv_editor *e)
     const spv_binary *binary = e->binary;
     layout **layouts = SPV_NEW_TABLE(e, layout *);
     bool any = false;
-    SPV_EACH_GLOBAL(instruction, binary)
-    if (spv_opcode(instruction) == SpvOpVariable)
-        any |= (layouts[spv_slot(binary, instruction[2])] = measure(e, instruction)) != NULL;
+    SPV_EACH_GLOBAL (instruction, binary)
+        if (spv_opcode(instruction) == SpvOpVariable)
+            any |= (layouts[spv_slot(binary, instruction[2])] = measure(e, instruction)) != NULL;
     if (!any)
         return;
     check_uses(binary, layouts);
 
-    SPV_EACH_IN_MODULE(instruction, binary)
-    {
+    SPV_EACH_IN_MODULE (instruction, binary) {
         bool is_variable = spv_opcode(instruction) == SpvOpVariable;
         uint32_t id = is_variable                  ? instruction[2]
                       : spv_is_access(instruction) ? instruction[3]

@@ -94,7 +94,7 @@ static entry_modes *read_execution_modes(spv_program *program, spv_float_modes u
         PH_RAW_ARRAY(&program->module->scratch, entry_modes, binary->functions.count);
     for (uint32_t i = 0; i < binary->functions.count; i++)
         entries[i] = (entry_modes){.modes = usual};
-    SPV_EACH_INSTRUCTION (instruction, binary, SPV_HEADER_WORDS, binary->globals_start) {
+    SPV_EACH_IN_PREAMBLE (instruction, binary) {
         uint32_t opcode = spv_opcode(instruction);
         if (opcode != SpvOpExecutionMode && opcode != SpvOpExecutionModeId)
             continue;

@@ -26,7 +26,7 @@ static void describe_target(const spv_binary *binary, ph_module *module)
 static void lift_globals(spv_program *program)
 {
     spv_binary *binary = program->binary;
-    SPV_EACH_INSTRUCTION (instruction, binary, binary->globals_start, binary->globals_end) {
+    SPV_EACH_GLOBAL (instruction, binary) {
         const spv_id *id = spv_defined_by(binary, instruction);
         if ((id && !id->has_type) || spv_opcode(instruction) == SpvOpTypeForwardPointer)
             spv_lift_type(program, instruction);
@@ -126,7 +126,7 @@ static void find_entry_points(spv_program *program)
 {
     spv_binary *binary = program->binary;
     bool any = false;
-    SPV_EACH_INSTRUCTION (instruction, binary, SPV_HEADER_WORDS, binary->globals_start) {
+    SPV_EACH_IN_PREAMBLE (instruction, binary) {
         uint32_t opcode = spv_opcode(instruction);
         uint32_t offset = spv_offset(binary, instruction);
         if (opcode == SpvOpEntryPoint) {

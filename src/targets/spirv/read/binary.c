@@ -8,6 +8,22 @@ bool spv_has_capability(const spv_binary *binary, uint32_t capability)
     return false;
 }
 
+const spv_function_span *spv_function_around(const spv_binary *binary, uint32_t offset)
+{
+    uint32_t low = 0;
+    uint32_t high = binary->functions.count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (binary->functions.items[middle].end <= offset)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < binary->functions.count && binary->functions.items[low].start <= offset
+               ? &binary->functions.items[low]
+               : NULL;
+}
+
 static bool is_extended(const uint32_t *instruction)
 {
     return spv_opcode(instruction) == SpvOpExtInst ||
@@ -54,6 +70,38 @@ spv_fit spv_examine(const spv_binary *binary, const uint32_t *instruction)
         return SPV_FAMILIAR;
     memset(binary->roles + SPV_EXT_OPERANDS, SPV_MAYBE_ID, length - SPV_EXT_OPERANDS);
     return set == SPV_SET_OPENCL_DEBUG_INFO ? SPV_FAMILIAR : SPV_UNFAMILIAR;
+}
+
+const uint32_t *spv_definition_of(const spv_binary *binary, uint32_t id)
+{
+    static const uint32_t nothing[16] = {1 << 16 | SpvOpNop};
+    const spv_id *found = spv_find(binary, id);
+    return found ? spv_definition(binary, found) : nothing;
+}
+
+uint32_t spv_type_of(const spv_binary *binary, uint32_t id)
+{
+    const spv_id *found = spv_find(binary, id);
+    return found && found->has_type ? spv_definition(binary, found)[1] : 0;
+}
+
+uint32_t spv_result_of(const spv_binary *binary, const uint32_t *instruction)
+{
+    const spv_id *id = spv_defined_by(binary, instruction);
+    return id ? instruction[id->has_type ? 2 : 1] : 0;
+}
+
+const uint8_t *spv_roles_of(const spv_binary *binary, const uint32_t *instruction)
+{
+    spv_examine(binary, instruction);
+    if (spv_opcode(instruction) == SpvOpSwitch) {
+        const uint32_t *type = spv_definition_of(binary, spv_type_of(binary, instruction[1]));
+        uint32_t step =
+            spv_opcode(type) == SpvOpTypeInt && type[2] > 32 ? (type[2] - 1) / 32 + 2 : 2;
+        for (uint32_t word = 2 + step; word < spv_length(instruction); word += step)
+            binary->roles[word] = SPV_ID;
+    }
+    return binary->roles;
 }
 
 uint32_t spv_weak_operand(const spv_binary *binary, const uint32_t *instruction)

@@ -135,6 +135,13 @@ static inline const uint32_t *spv_at_position(const spv_binary *binary, ph_posit
     for (const uint32_t *(instruction) = (binary)->words + (start);                                \
          (instruction) < (binary)->words + (end); (instruction) += spv_length(instruction))
 
+#define SPV_EACH_IN_MODULE(instruction, binary)                                                    \
+    SPV_EACH_INSTRUCTION (instruction, binary, SPV_HEADER_WORDS, (binary)->word_count)
+#define SPV_EACH_IN_PREAMBLE(instruction, binary)                                                  \
+    SPV_EACH_INSTRUCTION (instruction, binary, SPV_HEADER_WORDS, (binary)->globals_start)
+#define SPV_EACH_GLOBAL(instruction, binary)                                                       \
+    SPV_EACH_INSTRUCTION (instruction, binary, (binary)->globals_start, (binary)->globals_end)
+
 #define SPV_FAIL(binary, instruction, ...)                                                         \
     ph_fail((binary)->context, spv_position(binary, instruction), __VA_ARGS__)
 #define SPV_REMARK(binary, instruction, ...)                                                       \
@@ -179,6 +186,16 @@ static inline bool spv_is_global(const spv_binary *binary, const spv_id *id)
            spv_opcode(spv_definition(binary, id)) == SpvOpFunction;
 }
 
+/* An OpNop of ample length if nothing defines the id. */
+const uint32_t *spv_definition_of(const spv_binary *binary, uint32_t id);
+/* The id of a value's type, or 0. */
+uint32_t spv_type_of(const spv_binary *binary, uint32_t id);
+/* The id that an instruction defines, or 0. */
+uint32_t spv_result_of(const spv_binary *binary, const uint32_t *instruction);
+
+/* Like spv_examine(), and finds the labels of a switch too. Returns the binary's `roles`. */
+const uint8_t *spv_roles_of(const spv_binary *binary, const uint32_t *instruction);
+
 /* Null if the offset is in no function. */
 const spv_function_span *spv_function_around(const spv_binary *binary, uint32_t offset);
 
@@ -205,20 +222,28 @@ const uint32_t *spv_find_decoration(const spv_binary *binary, const spv_id *id,
 /* The value of an OpConstant of up to 32 bits. Returns false if the id is anything else. */
 bool spv_literal_of(const spv_binary *binary, uint32_t id, uint32_t *literal);
 
-/* A name or a decoration, of the id in word 1. */
+/* A name or a decoration, of the member in word 2 of the struct in word 1. */
+static inline bool spv_is_about_a_member(const uint32_t *instruction)
+{
+    uint32_t opcode = spv_opcode(instruction);
+    return opcode == SpvOpMemberName || opcode == SpvOpMemberDecorate ||
+           opcode == SpvOpMemberDecorateIdEXT || opcode == SpvOpMemberDecorateString;
+}
+
+/* A name or a decoration, of the id in word 1 or of a member of it. */
 static inline bool spv_is_about_an_id(const uint32_t *instruction)
 {
-    switch (spv_opcode(instruction)) {
-    case SpvOpName:
-    case SpvOpMemberName:
-    case SpvOpDecorate:
-    case SpvOpDecorateId:
-    case SpvOpDecorateString:
-    case SpvOpMemberDecorate:
-    case SpvOpMemberDecorateIdEXT:
-    case SpvOpMemberDecorateString: return true;
-    default: return false;
-    }
+    uint32_t opcode = spv_opcode(instruction);
+    return opcode == SpvOpName || opcode == SpvOpDecorate || opcode == SpvOpDecorateId ||
+           opcode == SpvOpDecorateString || spv_is_about_a_member(instruction);
+}
+
+/* One of GLSL's InterpolateAt functions. */
+static inline bool spv_interpolates(const spv_binary *binary, const uint32_t *instruction)
+{
+    return spv_set_of(binary, instruction) == SPV_SET_GLSL &&
+           instruction[SPV_EXT_NUMBER] >= SpvGlslInterpolateAtCentroid &&
+           instruction[SPV_EXT_NUMBER] <= SpvGlslInterpolateAtOffset;
 }
 
 #endif

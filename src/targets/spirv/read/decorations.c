@@ -52,9 +52,7 @@ static uint32_t traits_of(const uint32_t *operands)
 static void decorate(spv_binary *binary, spv_id *target, const uint32_t *instruction,
                      bool is_for_member)
 {
-    uint32_t opcode = spv_opcode(instruction);
-    bool names_member = opcode == SpvOpMemberDecorate || opcode == SpvOpMemberDecorateString ||
-                        opcode == SpvOpMemberDecorateIdEXT;
+    bool names_member = spv_is_about_a_member(instruction);
     /* Of an unfamiliar decoration, assume the worst. */
     uint32_t traits = spv_examine(binary, instruction) == SPV_FAMILIAR
                           ? traits_of(instruction + (names_member ? 3 : 2))
@@ -89,7 +87,7 @@ static void apply_group(spv_binary *binary, const uint32_t *instruction)
 /* The trait passes from a block to arrays of it, to pointers to those, and to their variables. */
 static void keep_per_sample_variables(spv_binary *binary)
 {
-    SPV_EACH_INSTRUCTION (instruction, binary, binary->globals_start, binary->globals_end) {
+    SPV_EACH_GLOBAL (instruction, binary) {
         uint32_t opcode = spv_opcode(instruction);
         uint32_t word = opcode == SpvOpVariable      ? 1
                         : opcode == SpvOpTypeArray   ? 2
@@ -108,7 +106,7 @@ static void keep_per_sample_variables(spv_binary *binary)
 void spv_read_decorations(spv_binary *binary)
 {
     PH_PUSH(binary->context, binary->decorations, (spv_decoration_link){0});
-    SPV_EACH_INSTRUCTION (instruction, binary, SPV_HEADER_WORDS, binary->globals_start) {
+    SPV_EACH_IN_PREAMBLE (instruction, binary) {
         uint32_t opcode = spv_opcode(instruction);
         if (opcode == SpvOpName || opcode == SpvOpMemberName)
             spv_need(binary, instruction[1], instruction);

@@ -133,19 +133,11 @@ static bool read_preamble(reader *r, const uint32_t *instruction)
     case SpvOpSource:
     case SpvOpSourceContinued:
     case SpvOpSourceExtension:
-    case SpvOpName:
-    case SpvOpMemberName:
     case SpvOpModuleProcessed:
-    case SpvOpDecorate:
-    case SpvOpDecorateId:
-    case SpvOpDecorateString:
-    case SpvOpMemberDecorate:
-    case SpvOpMemberDecorateIdEXT:
-    case SpvOpMemberDecorateString:
     case SpvOpDecorationGroup:
     case SpvOpGroupDecorate:
     case SpvOpGroupMemberDecorate: break;
-    default: return false;
+    default: return spv_is_about_an_id(instruction);
     }
     return true;
 }
@@ -206,7 +198,7 @@ static void read_instruction(reader *r, const uint32_t *instruction)
 /* A type or a value in among the decorations would never be lifted. */
 static void check_preamble(const spv_binary *binary)
 {
-    SPV_EACH_INSTRUCTION (instruction, binary, SPV_HEADER_WORDS, binary->globals_start) {
+    SPV_EACH_IN_PREAMBLE (instruction, binary) {
         uint32_t opcode = spv_opcode(instruction);
         const char *name = spv_opcode_name(opcode);
         bool may_define =
@@ -238,7 +230,7 @@ static void read_module(void *argument)
     binary->globals_start = binary->globals_end = SPV_HEADER_WORDS;
 
     reader r = {.binary = binary};
-    SPV_EACH_INSTRUCTION (instruction, binary, SPV_HEADER_WORDS, binary->word_count)
+    SPV_EACH_IN_MODULE (instruction, binary)
         read_instruction(&r, instruction);
     const uint32_t *end = binary->words + binary->word_count;
     if (r.open_function)

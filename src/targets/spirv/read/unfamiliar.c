@@ -21,22 +21,6 @@ static void guess_result(spv_binary *binary, const uint32_t *instruction)
         spv_define(binary, instruction[1], instruction);
 }
 
-const spv_function_span *spv_function_around(const spv_binary *binary, uint32_t offset)
-{
-    uint32_t low = 0;
-    uint32_t high = binary->functions.count;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (binary->functions.items[middle].end <= offset)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low < binary->functions.count && binary->functions.items[low].start <= offset
-               ? &binary->functions.items[low]
-               : NULL;
-}
-
 static void pin_mentioned(spv_binary *binary, const uint32_t *instruction)
 {
     const spv_function_span *home = spv_function_around(binary, spv_offset(binary, instruction));

@@ -4,9 +4,6 @@
 
 #include <assert.h>
 
-/* The largest bound that every consumer must accept. */
-enum { PORTABLE_BOUND = 0x3fffff };
-
 void spv_end(spv_writer *w, ph_words *out, uint32_t start)
 {
     uint32_t length = out->count - start;
@@ -32,7 +29,7 @@ uint32_t spv_fresh_id(spv_writer *w)
 {
     while (spv_find(w->binary, w->next_id))
         w->next_id++;
-    uint32_t limit = w->binary->bound > PORTABLE_BOUND ? UINT32_MAX : PORTABLE_BOUND;
+    uint32_t limit = w->binary->bound > SPV_USUAL_ID_LIMIT ? UINT32_MAX : SPV_USUAL_ID_LIMIT;
     if (w->program->id_limit > limit)
         limit = w->program->id_limit;
     if (w->next_id >= limit)
@@ -128,7 +125,7 @@ static uint64_t hash_signature(const uint32_t *type)
 
 static void index_function_types(spv_writer *w)
 {
-    SPV_EACH_INSTRUCTION (type, w->binary, w->binary->globals_start, w->binary->globals_end)
+    SPV_EACH_GLOBAL (type, w->binary)
         if (spv_opcode(type) == SpvOpTypeFunction)
             ph_table_add(w->context, &w->function_types, hash_signature(type), (void *)type);
 }

@@ -50,7 +50,7 @@ static void use_decoration_operands(spv_writer *w, const spv_id *id)
 void spv_mark_live_globals(spv_writer *w)
 {
     const spv_binary *binary = w->binary;
-    SPV_EACH_INSTRUCTION (instruction, binary, SPV_HEADER_WORDS, binary->globals_start) {
+    SPV_EACH_IN_PREAMBLE (instruction, binary) {
         uint32_t opcode = spv_opcode(instruction);
         if (opcode == SpvOpString || opcode == SpvOpExtInstImport || opcode == SpvOpDecorationGroup)
             spv_use(w, instruction[1]);
@@ -59,7 +59,7 @@ void spv_mark_live_globals(spv_writer *w)
                  opcode == SpvOpConditionalExtensionINTEL)
             spv_use_mentions(w, instruction);
     }
-    SPV_EACH_INSTRUCTION (instruction, binary, binary->globals_start, binary->globals_end)
+    SPV_EACH_GLOBAL (instruction, binary)
         if (is_root(w, instruction, spv_defined_by(binary, instruction)))
             spv_use_mentions(w, instruction);
 

@@ -75,7 +75,7 @@ static void write_glsl_import(spv_writer *w, ph_words *out)
 
 static void write_preamble(spv_writer *w, ph_words *out)
 {
-    SPV_EACH_INSTRUCTION (instruction, w->binary, SPV_HEADER_WORDS, w->binary->globals_start) {
+    SPV_EACH_IN_PREAMBLE (instruction, w->binary) {
         switch (spv_opcode(instruction)) {
         case SpvOpMemoryModel:
             if (w->new_glsl_set)
@@ -114,7 +114,7 @@ static void write_globals(spv_writer *w, ph_words *out)
     const spv_binary *binary = w->binary;
     const uint32_t *line = NULL;
     uint32_t none = 0;
-    SPV_EACH_INSTRUCTION (instruction, binary, binary->globals_start, binary->globals_end) {
+    SPV_EACH_GLOBAL (instruction, binary) {
         uint32_t opcode = spv_opcode(instruction);
         const spv_id *id = opcode == SpvOpTypeForwardPointer ? spv_find(binary, instruction[1])
                                                              : spv_defined_by(binary, instruction);
