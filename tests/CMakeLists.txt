@@ -17,6 +17,13 @@ function(add_script_test name program script)
         SKIP_RETURN_CODE 77 LABELS ${label} ENVIRONMENT "${environment}")
 endfunction()
 
+# The same for a script of tests/spirv or tests/compat, which takes the program as an option.
+function(add_harness_test name script program)
+    cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME label)
+    add_script_test(${label}/${name} ${program} ${script}
+                    --pinhole $<TARGET_FILE:${program}> ${ARGN})
+endfunction()
+
 # One for each script that matches a pattern: test_files.py becomes LABEL/files.
 function(add_script_tests label program)
     file(GLOB scripts RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS ${ARGN})

@@ -22,10 +22,6 @@ if(Vulkan_FOUND)
     set(fragment_runner --runner $<TARGET_FILE:spirv-run-fragment>)
 endif()
 
-function(add_spirv_test name script program)
-    add_script_test(spirv/${name} ${program} ${script} --pinhole $<TARGET_FILE:${program}> ${ARGN})
-endfunction()
-
 function(add_missing_folder_test name folder)
     message(STATUS "spirv/${name} will be skipped: there is no ${folder}")
     add_test(NAME spirv/${name} COMMAND "${CMAKE_COMMAND}" -E echo "skipped: there is no ${folder}")
@@ -36,22 +32,22 @@ function(add_case_tests group folder)
     file(GLOB sources CONFIGURE_DEPENDS "${folder}/*")
     foreach(source IN LISTS sources)
         cmake_path(GET source FILENAME name)
-        add_spirv_test(${group}/${name} check_case.py pinhole ${runner} "${source}")
+        add_harness_test(${group}/${name} check_case.py pinhole ${runner} "${source}")
     endforeach()
 endfunction()
 
 add_case_tests(cases "${CMAKE_CURRENT_SOURCE_DIR}/cases")
-add_spirv_test(pass-flags check_pass_flags.py pinhole-checked ${runner}
-               "${CMAKE_CURRENT_SOURCE_DIR}/cases")
-add_spirv_test(unfamiliar check_unfamiliar.py pinhole-checked)
-add_spirv_test(limits check_limits.py pinhole)
+add_harness_test(pass-flags check_pass_flags.py pinhole-checked ${runner}
+                 "${CMAKE_CURRENT_SOURCE_DIR}/cases")
+add_harness_test(unfamiliar check_unfamiliar.py pinhole-checked)
+add_harness_test(limits check_limits.py pinhole)
 
 foreach(group folds cases corpus)
     set(folder "${shared}/spirv/${group}")
     if(NOT IS_DIRECTORY "${folder}")
         add_missing_folder_test(shared/${group} "${folder}")
     elseif(group STREQUAL "corpus")
-        add_spirv_test(shared/corpus check_corpus.py pinhole
+        add_harness_test(shared/corpus check_corpus.py pinhole
                        --cache "${CMAKE_CURRENT_BINARY_DIR}/corpus" "${folder}")
     else()
         add_case_tests(shared/${group} "${folder}")
@@ -60,27 +56,27 @@ endforeach()
 
 set(failures "${CMAKE_CURRENT_BINARY_DIR}/failures")
 set(examples "${PROJECT_SOURCE_DIR}/examples")
-add_spirv_test(differential check_differential.py pinhole ${runner} --keep "${failures}")
-add_spirv_test(differential-size check_differential.py pinhole ${runner}
-               --flag=-Os --seed 2001 --count 100 --keep "${failures}")
-add_spirv_test(differential-open-constants check_differential.py pinhole ${runner}
-               --constants open --seed 3001 --count 50 --keep "${failures}")
-add_spirv_test(differential-frozen-constants check_differential.py pinhole ${runner}
-               --constants frozen --seed 4001 --count 100 --keep "${failures}")
-add_spirv_test(differential-fragment check_differential.py pinhole ${fragment_runner}
-               --stage fragment --seed 5001 --count 60 --keep "${failures}")
-add_spirv_test(differential-fragment-size check_differential.py pinhole ${fragment_runner}
-               --stage fragment --flag=-Os --constants frozen --seed 6001 --count 30
-               --keep "${failures}")
-add_spirv_test(generated-checked check_differential.py pinhole-checked
-               --validate-only --seed 1001 --count 200 --keep "${failures}")
-add_spirv_test(planted-faults check_faults.py pinhole ${runner})
-add_spirv_test(planted-fragment-faults check_faults.py pinhole ${fragment_runner}
-               --stage fragment --count 70 --least-percent 55)
-add_spirv_test(planted-constant-faults check_faults.py pinhole ${runner}
-               --constants open --count 30 --least-percent 30)
-add_spirv_test(damage check_damage.py pinhole-checked --keep "${failures}" "${examples}")
-add_spirv_test(encodings check_encodings.py pinhole-checked "${examples}")
-add_spirv_test(control-flow check_control_flow.py pinhole-checked --keep "${failures}")
-add_spirv_test(real-compute check_real_compute.py pinhole ${runner} --require-all --plant 8
-               "${examples}")
+add_harness_test(differential check_differential.py pinhole ${runner} --keep "${failures}")
+add_harness_test(differential-size check_differential.py pinhole ${runner}
+                 --flag=-Os --seed 2001 --count 100 --keep "${failures}")
+add_harness_test(differential-open-constants check_differential.py pinhole ${runner}
+                 --constants open --seed 3001 --count 50 --keep "${failures}")
+add_harness_test(differential-frozen-constants check_differential.py pinhole ${runner}
+                 --constants frozen --seed 4001 --count 100 --keep "${failures}")
+add_harness_test(differential-fragment check_differential.py pinhole ${fragment_runner}
+                 --stage fragment --seed 5001 --count 60 --keep "${failures}")
+add_harness_test(differential-fragment-size check_differential.py pinhole ${fragment_runner}
+                 --stage fragment --flag=-Os --constants frozen --seed 6001 --count 30
+                 --keep "${failures}")
+add_harness_test(generated-checked check_differential.py pinhole-checked
+                 --validate-only --seed 1001 --count 200 --keep "${failures}")
+add_harness_test(planted-faults check_faults.py pinhole ${runner})
+add_harness_test(planted-fragment-faults check_faults.py pinhole ${fragment_runner}
+                 --stage fragment --count 70 --least-percent 55)
+add_harness_test(planted-constant-faults check_faults.py pinhole ${runner}
+                 --constants open --count 30 --least-percent 30)
+add_harness_test(damage check_damage.py pinhole-checked --keep "${failures}" "${examples}")
+add_harness_test(encodings check_encodings.py pinhole-checked "${examples}")
+add_harness_test(control-flow check_control_flow.py pinhole-checked --keep "${failures}")
+add_harness_test(real-compute check_real_compute.py pinhole ${runner} --require-all --plant 8
+                 "${examples}")
