@@ -71,6 +71,11 @@ def nested_conditionals(depth: int) -> Run:
     return p4("#if 1\n" * depth + "#endif\n" * depth)
 
 
+def nested_guards(depth: int) -> Run:
+    return p4(repeat("#ifndef G{n}\n#define G{n}", depth) + ";" * (10 * depth) +
+              "\n#else\n#endif" * depth)
+
+
 def many_statements(count: int) -> Run:
     return p4(f"void f(inout bit<8> x) {{ {repeat('bit<8> v{n} = x + 0; x = v{n};', count)} }}")
 
@@ -106,6 +111,6 @@ ROWS: dict[str, Rows] = {
         "Errors": Limit(lambda count: p4(repeat("const bit a{n} = b;", count)), "stopping after",
                         status_within=1),
         "Declarations, statements, macros and conditionals": NoLimit(30000, [
-            chain_of_constants, nested_conditionals, many_statements]),
+            chain_of_constants, nested_conditionals, nested_guards, many_statements]),
     },
 }

@@ -109,7 +109,8 @@ static p4_token skip_branch(p4_preprocessor *preprocessor)
     }
 }
 
-/* What looked like an include guard has another branch, and so is none. */
+/* What looked like an include guard has another branch, and so is none. Guards do not nest in one
+ * file, so no token is marked more often than includes nest. */
 static void distrust_guard(p4_preprocessor *preprocessor, p4_conditional *conditional)
 {
     p4_tokens *tokens = &preprocessor->program->tokens;
@@ -125,7 +126,7 @@ static void distrust_guard(p4_preprocessor *preprocessor, p4_conditional *condit
 /* Handles an #elif, #else or #endif. Returns whether the text after it counts. */
 static bool change_branch(p4_preprocessor *preprocessor, const p4_token *directive)
 {
-    if (preprocessor->conditionals.count == PH_LAST(preprocessor->open_files).outer_conditionals)
+    if (!p4_has_open_conditional(preprocessor))
         ph_fail(preprocessor->context, directive->position, "this #%s has no #if",
                 directive->symbol->text);
     p4_conditional *conditional = &PH_LAST(preprocessor->conditionals);
@@ -166,6 +167,7 @@ static void open_conditional(p4_preprocessor *preprocessor, const p4_token *dire
         const p4_symbol *name = read_macro_name(preprocessor, directive);
         conditional.has_taken_branch = (name->macro != NULL) == (kind == IFDEF);
         conditional.is_include_guard = kind == IFNDEF && !name->is_configurable &&
+                                       !p4_has_open_conditional(preprocessor) &&
                                        defines_guard_next(*p4_current_lexer(preprocessor), name);
     }
     preprocessor->real_conditionals += !conditional.is_include_guard;

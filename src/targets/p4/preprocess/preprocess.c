@@ -54,7 +54,7 @@ static bool emit_expansion(p4_preprocessor *preprocessor, const p4_token *name)
 
 static void close_file(p4_preprocessor *preprocessor)
 {
-    if (preprocessor->conditionals.count > PH_LAST(preprocessor->open_files).outer_conditionals)
+    if (p4_has_open_conditional(preprocessor))
         ph_fail(preprocessor->context, PH_LAST(preprocessor->conditionals).position,
                 "this #if has no #endif");
     preprocessor->open_files.count--;

@@ -81,6 +81,12 @@ static inline p4_lexer *p4_current_lexer(const p4_preprocessor *preprocessor)
     return &PH_LAST(preprocessor->open_files).lexer;
 }
 
+/* Whether the file that is being read has an #if whose #endif is still to come. */
+static inline bool p4_has_open_conditional(const p4_preprocessor *preprocessor)
+{
+    return preprocessor->conditionals.count > PH_LAST(preprocessor->open_files).outer_conditionals;
+}
+
 /* directives.c */
 
 /* The next token of the text, after any directives. It is P4_END at the end of each file. */
