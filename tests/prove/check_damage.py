@@ -21,7 +21,7 @@ def main() -> int:
         output = subprocess.check_output([options.damage_rules, file], text=True)
         return [line.split(" ", 1) for line in output.splitlines()]
 
-    files = options.files or sorted(path.stem for path in (ROOT / "rules").glob("*.rules"))
+    files = options.files or sorted(path.stem for path in (ROOT / "rules").rglob("*.rules"))
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         results = [result for batch in pool.map(damage, files) for result in batch]
 
