@@ -186,10 +186,11 @@ class Launcher(Case):
     def test_it_goes_on_after_a_bad_source(self) -> None:
         self.write("bad.c", "first_mistake\n")
         self.write("worse.c", "second_mistake\n")
+        outputs: dict[str, list[str]] = {"-c": ["my sum.o"], "-S": ["my sum.s"], "-shared": []}
         for compiler in (GCC, CLANG):
-            for mode, made in ((["-c"], ["my sum.o"]), (["-S"], ["my sum.s"]), (["-shared"], [])):
+            for mode, made in outputs.items():
                 before = set(self.files())
-                messages = self.cc(*compiler, *FLAGS, *mode, "bad.c", "my sum.c", "worse.c",
+                messages = self.cc(*compiler, *FLAGS, mode, "bad.c", "my sum.c", "worse.c",
                                    status=1).stderr
                 self.assertRegex(messages, "(?s)first_mistake.*second_mistake")
                 self.assertEqual(sorted(set(self.files()) - before), made)
