@@ -47,6 +47,7 @@ class Layout(Case):
 
     def test_a_block_may_lose_its_first_statement_and_its_braces(self) -> None:
         self.becomes(control("{ ;\n}\n{ if (false) x = 1;\n    x = 2;\n}\n"), control("x = 2;\n"))
+        self.becomes(control("    { ;\n}\nx = 2;\n"), control("x = 2;\n"))
         self.becomes(control("x = 1; { ;\n} x = 2;\n"), control("x = 1; x = 2;\n"))
 
     def test_an_else_keeps_its_if(self) -> None:
