@@ -223,7 +223,8 @@ class Launcher(Case):
         run(["cmake", "-S", "project", "-B", "build", "-DCMAKE_SYSTEM_NAME=Linux",
              f"-DCMAKE_C_COMPILER={GCC[0]}", f"-DCMAKE_C_FLAGS=-O2 {MARCH}",
              f"-DCMAKE_C_COMPILER_LAUNCHER={PINHOLE};cc;-fopt-info"], folder=self.folder)
-        self.assertIn("guard-nests", run(["cmake", "--build", "build"], folder=self.folder).stderr)
+        built = run(["cmake", "--build", "build"], folder=self.folder)
+        self.assertIn("guard-nests", built.stdout + built.stderr)
         self.assertRegex(run([*QEMU, self.folder / "build/p"]).stdout, "^[0-9a-f]{16}$")
 
     def test_cmake_takes_it_for_the_compiler(self) -> None:

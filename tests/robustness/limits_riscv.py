@@ -16,6 +16,14 @@ def pushes(depth: int) -> list[Run]:
         (".option push", ".option pop"), (".pushsection .data", ".popsection"))]
 
 
+def nested_response_files(depth: int) -> Run:
+    return Run("cc true @1", {str(n): f"@{n + 1}" for n in range(1, depth)} | {str(depth): "-E"})
+
+
+def many_response_files(count: int) -> Run:
+    return Run("cc true @all", {"all": "@one\n" * (count - 1), "one": "-E"})
+
+
 def long_block(length: int) -> Run:
     return function("\taddiw a0,a0,1\n\tslli a1,a0,32\n\tsrli a1,a1,30\n\tsw a0,0(a1)\n" * length)
 
@@ -47,6 +55,8 @@ ROWS: dict[str, Rows] = {
     "RISC-V": {
         "Nesting of `.option push`, and of `.pushsection`": Limit(pushes, "left alone", status=0,
                                                                   far=100000),
+        "Nesting of a compiler's response files": Limit(nested_response_files, "nest", status=2),
+        "Response files read": Limit(many_response_files, "in all", status=2),
         "Functions, blocks, loops and expressions": NoLimit(30000, [
             long_block, chain_of_jumps, nested_loops, loop_with_two_entries, many_functions,
             nested_expression]),
