@@ -2,7 +2,8 @@ cmake_minimum_required(VERSION 3.25)
 project(pinhole VERSION 0.1.0 LANGUAGES C
         DESCRIPTION "Peephole and folding optimizer with proven rules")
 
-set(PINHOLE_TARGETS spirv stack teal riscv p4 CACHE STRING "The families of targets to build in")
+set(PINHOLE_FAMILIES spirv stack teal riscv p4)
+set(PINHOLE_TARGETS ${PINHOLE_FAMILIES} CACHE STRING "The families of targets to build in")
 set(PINHOLE_ADDED_TARGETS "" CACHE STRING "Folders with targets of your own; see docs/new-target.md")
 option(PINHOLE_PROGRAMS "Build the programs, and not only the library" ${PROJECT_IS_TOP_LEVEL})
 option(PINHOLE_TESTS "Build the tests, and a checked pinhole for them" OFF)
