@@ -92,6 +92,11 @@ static void lift_variable_note(spv_lifter *l)
     ph_value *operands[] = {spv_operand(l, instruction[SPV_EXT_OPERANDS + 1]),
                             ph_path_value(l->module, NULL, 0)};
     bool is_declaration = instruction[SPV_EXT_NUMBER] == SpvDebugDeclare;
+    /* As a value, the address of a variable would keep the variable in memory. */
+    const ph_type *type = operands[0]->type;
+    if (!is_declaration && type->kind == PH_TYPE_POINTER &&
+        (type->space == SpvStorageClassFunction || type->space == SpvStorageClassPrivate))
+        return;
     ph_value *note = spv_append(l, is_declaration ? PH_OP_DEBUG_DECLARE : PH_OP_DEBUG_VALUE,
                                 l->module->void_type, operands, is_declaration ? 1 : 2);
     note->detail = instruction;
