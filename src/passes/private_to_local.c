@@ -9,13 +9,6 @@ typedef struct {
     const ph_function *owner; /* of `local` */
 } candidate;
 
-static candidate *candidate_behind(const ph_table *candidates, ph_value *pointer)
-{
-    return pointer->type->kind == PH_TYPE_POINTER
-               ? ph_table_get(candidates, (uintptr_t)ph_pointer_root(pointer))
-               : NULL;
-}
-
 static bool is_plain_use(const ph_value *user, uint32_t operand)
 {
     return operand == 0 && !(user->flags & PH_PINNED) &&
@@ -29,9 +22,11 @@ static void reject_other_uses(const ph_table *candidates, const ph_function *fun
     PH_EACH_BLOCK (block, function) {
         PH_EACH_VALUE (user, block) {
             for (uint32_t i = 0; i < user->count; i++) {
-                if ((runs_once && is_plain_use(user, i)) || user->op == PH_OP_DEBUG_DECLARE)
+                ph_value *pointer = user->operands[i];
+                if (pointer->type->kind != PH_TYPE_POINTER || user->op == PH_OP_DEBUG_DECLARE ||
+                    (runs_once && is_plain_use(user, i)))
                     continue;
-                candidate *found = candidate_behind(candidates, user->operands[i]);
+                candidate *found = ph_table_get(candidates, (uintptr_t)ph_pointer_root(pointer));
                 if (found)
                     found->stays = true;
             }

@@ -182,10 +182,12 @@ static void read_instruction(reader *r, const uint32_t *instruction)
         if (binary->roles[word] == SPV_RESULT)
             spv_define(binary, instruction[word], instruction)->has_type = word == 2;
 
+    /* Most instructions give a value, and none of those belongs before the types. */
+    bool has_type = length > 1 && binary->roles[1] == SPV_RESULT_TYPE;
     bool precedes_functions = binary->functions.count == 0;
     if (opcode == SpvOpFunction || opcode == SpvOpFunctionEnd) {
         read_function_edge(r, instruction);
-    } else if (read_preamble(r, instruction)) {
+    } else if (!has_type && read_preamble(r, instruction)) {
         if (!precedes_functions)
             SPV_FAIL(binary, instruction, "Op%s must come before the functions",
                      spv_opcode_name(opcode));
