@@ -59,9 +59,37 @@ static bool turn_into_selection(ph_function *function, ph_block *region)
     return true;
 }
 
+/* Counts the instructions that may depend on which invocations run together. */
+typedef struct {
+    ph_function *function;
+    /* How many come before each block. Null until it is needed. */
+    uint32_t *before;
+} collective_counts;
+
+static bool may_be_collective(const ph_value *value)
+{
+    return value->op == PH_OP_CALL ||
+           (value->op == PH_OP_OPAQUE && (value->flags & (PH_READS | PH_EFFECT | PH_BLOCK_BOUND)));
+}
+
+static bool has_collective_between(collective_counts *counts, const ph_block *first,
+                                   const ph_block *end)
+{
+    ph_blocks blocks = counts->function->blocks;
+    if (!counts->before) {
+        counts->before = PH_RAW_ARRAY(&counts->function->module->scratch, uint32_t, blocks.count);
+        for (uint32_t i = 0, seen = 0; i < blocks.count; i++) {
+            counts->before[i] = seen;
+            PH_EACH_VALUE (value, blocks.items[i])
+                seen += may_be_collective(value);
+        }
+    }
+    return counts->before[first->index] != counts->before[end->index];
+}
+
 /* A switch whose cases leave the region can end where the region does, if what follows it is only
  * its default. */
-static bool hand_over_to_switch(ph_function *function, ph_block *region)
+static bool hand_over_to_switch(ph_function *function, ph_block *region, collective_counts *counts)
 {
     ph_block *merge = region->header.merge;
     ph_block *heir = merge->predecessors[0]->breakable;
@@ -69,6 +97,9 @@ static bool hand_over_to_switch(ph_function *function, ph_block *region)
         return false;
     const ph_block *rest = heir->header.merge;
     if (rest && (rest->predecessor_count != 1 || rest->predecessors[0] != heir))
+        return false;
+    /* Invocations with different selectors meet at a merge block, but need not in a case. */
+    if (rest && has_collective_between(counts, rest, merge))
         return false;
     for (uint32_t i = 0; i < merge->predecessor_count; i++) {
         const ph_block *from = merge->predecessors[i];
@@ -84,6 +115,7 @@ static bool hand_over_to_switch(ph_function *function, ph_block *region)
 bool ph_remove_regions(ph_function *function)
 {
     bool changed = false;
+    collective_counts counts = {function, NULL};
     for (uint32_t i = function->blocks.count; i--;) {
         ph_block *region = function->blocks.items[i];
         if (!runs_once(region))
@@ -95,7 +127,7 @@ bool ph_remove_regions(ph_function *function)
             changed = true;
         } else {
             changed |= (merge->predecessor_count == 2 && turn_into_selection(function, region)) ||
-                       hand_over_to_switch(function, region);
+                       hand_over_to_switch(function, region, &counts);
         }
     }
     return changed;
