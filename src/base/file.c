@@ -23,6 +23,15 @@ static bool can_try_again(int descriptor, short event)
     return errno == EINTR;
 }
 
+ssize_t ph_read_some(int descriptor, void *bytes, size_t capacity)
+{
+    ssize_t count;
+    do
+        count = read(descriptor, bytes, capacity);
+    while (count < 0 && can_try_again(descriptor, POLLIN));
+    return count;
+}
+
 typedef struct {
     ph_context *context;
     int descriptor;
@@ -41,14 +50,13 @@ static void read_to_end(void *argument)
         if (job->contents.count + step > PH_LARGEST_INPUT)
             ph_fail(job->context, PH_NO_POSITION, "the file is larger than the limit of 1 GiB");
         PH_RESERVE(job->context, job->contents, step + 2);
-        ssize_t got = read(job->descriptor, job->contents.items + job->contents.count,
-                           job->contents.capacity - job->contents.count - 1);
+        ssize_t got = ph_read_some(job->descriptor, job->contents.items + job->contents.count,
+                                   job->contents.capacity - job->contents.count - 1);
         if (got == 0)
             break;
-        if (got > 0)
-            job->contents.count += (uint32_t)got;
-        else if (!can_try_again(job->descriptor, POLLIN))
+        if (got < 0)
             ph_fail(job->context, PH_NO_POSITION, "cannot read: %s", strerror(errno));
+        job->contents.count += (uint32_t)got;
     }
     job->contents.items[job->contents.count] = '\0';
 }
@@ -78,7 +86,7 @@ bool ph_is_same_file(const char *first, const char *second)
 
 /* These return 0 or an errno. */
 
-static int write_all(int descriptor, ph_bytes bytes)
+int ph_write_all(int descriptor, ph_bytes bytes)
 {
     for (size_t done = 0; done < bytes.size;) {
         ssize_t written = write(descriptor, (const char *)bytes.data + done, bytes.size - done);
@@ -94,7 +102,7 @@ static int write_and_close(int descriptor, ph_bytes bytes)
 {
     if (descriptor < 0)
         return errno;
-    int error = write_all(descriptor, bytes);
+    int error = ph_write_all(descriptor, bytes);
     return close(descriptor) != 0 && !error ? errno : error;
 }
 
@@ -179,7 +187,7 @@ static int write_to_path(const char *path, ph_bytes bytes, mode_t mode)
 {
     struct stat old;
     if (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0)
-        return write_all(STDOUT_FILENO, bytes);
+        return ph_write_all(STDOUT_FILENO, bytes);
     if (stat(path, &old) != 0)
         return errno == ENOENT ? replace(path, bytes, mode, NULL) : errno;
     if (S_ISREG(old.st_mode) && !names_descriptor(path))

@@ -4,6 +4,8 @@
 
 #include "base/context.h"
 
+#include <sys/types.h>
+
 enum { PH_LARGEST_INPUT = 1 << 30 };
 
 typedef struct {
@@ -13,6 +15,11 @@ typedef struct {
 
 /* The contents belong to the context, are aligned for words, and are followed by a NUL. */
 ph_bytes ph_read_file(ph_context *context, const char *path);
+
+/* These two wait even on a pipe that does not block. The first is otherwise read(), and the second
+ * returns 0 or an errno. */
+ssize_t ph_read_some(int descriptor, void *bytes, size_t capacity);
+int ph_write_all(int descriptor, ph_bytes bytes);
 
 /* Whether both paths lead to one regular file, or would once it is made. */
 bool ph_is_same_file(const char *first, const char *second);

@@ -1,5 +1,6 @@
 """The limits and the streams of `pinhole run`, in every engine."""
 
+import os
 import subprocess
 
 import harness
@@ -86,6 +87,24 @@ class Streams(harness.Case):
                     self.assertEqual(run.stdout.read(1), b">")
                     run.stdin.write(b"x")
                 self.assertIn(b"readc: ", run.communicate()[1])
+
+    def test_pipes_that_do_not_block_are_waited_for(self) -> None:
+        path = self.whitespace("push 63; outc; push 0; readi; push 0; load;"
+                               "label more; dup; outi; push 1; sub; dup; jz done; jmp more;"
+                               "label done; end")
+        (its_input, feed), (drain, its_output) = os.pipe(), os.pipe()
+        os.set_blocking(its_input, False)
+        os.set_blocking(its_output, False)
+        with subprocess.Popen([support.PINHOLE, "run", path], cwd=self.folder, stdin=its_input,
+                              stdout=its_output) as process, open(drain, "rb", 0) as pipe:
+            os.close(its_input)
+            os.close(its_output)
+            self.assertEqual(pipe.read(1), b"?")
+            with open(feed, "wb") as answer:
+                answer.write(b"40000\n")
+            self.assertEqual(b"".join(iter(lambda: pipe.read(1), b"")),
+                             "".join(map(str, range(40000, 0, -1))).encode())
+        self.assertEqual(process.returncode, 0)
 
     def test_text_crosses_the_ends_of_the_buffers(self) -> None:
         program = self.whitespace("label a; push 0; readc; push 0; load; dup; jn z; outc; jmp a; "

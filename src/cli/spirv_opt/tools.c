@@ -20,17 +20,6 @@ static int start(const char *const *command, pid_t *child, int *input)
     return error;
 }
 
-static bool send_all(int descriptor, ph_bytes bytes)
-{
-    for (size_t sent = 0; sent < bytes.size;) {
-        ssize_t count = write(descriptor, (const char *)bytes.data + sent, bytes.size - sent);
-        if (count < 0 && errno != EINTR)
-            return false;
-        sent += count < 0 ? 0 : (size_t)count;
-    }
-    return true;
-}
-
 bool spirv_opt_run_tool(ph_context *context, const char *tool, spirv_opt_words flags,
                         ph_bytes module)
 {
@@ -46,7 +35,7 @@ bool spirv_opt_run_tool(ph_context *context, const char *tool, spirv_opt_words f
     if (error)
         ph_fail(context, PH_NO_POSITION, "cannot run %s, which must be on PATH: %s", tool,
                 strerror(error));
-    bool was_sent = send_all(input, module);
+    bool was_sent = ph_write_all(input, module) == 0;
     close(input);
     return ph_wait_for_process(child) == 0 && was_sent;
 }

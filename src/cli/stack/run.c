@@ -6,29 +6,19 @@
 #include "targets/stack/plain.h"
 #include "targets/stack/target.h"
 
-#include <errno.h>
 #include <unistd.h>
 
 static size_t read_input(void *user, uint8_t *bytes, size_t capacity)
 {
     (void)user;
-    ssize_t count;
-    do
-        count = read(STDIN_FILENO, bytes, capacity);
-    while (count < 0 && errno == EINTR);
+    ssize_t count = ph_read_some(STDIN_FILENO, bytes, capacity);
     return count < 0 ? 0 : (size_t)count;
 }
 
 static bool write_output(void *user, const uint8_t *bytes, size_t count)
 {
     (void)user;
-    for (size_t done = 0; done < count;) {
-        ssize_t written = write(STDOUT_FILENO, bytes + done, count - done);
-        if (written < 0 && errno != EINTR)
-            return false;
-        done += written < 0 ? 0 : (size_t)written;
-    }
-    return true;
+    return ph_write_all(STDOUT_FILENO, (ph_bytes){bytes, count}) == 0;
 }
 
 sm_run_options cli_stack_run_options(ph_context *context, const ph_request *request)
