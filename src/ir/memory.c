@@ -1,6 +1,7 @@
 #include "ir/memory.h"
 
 #include "ir/big.h"
+#include "ir/resources.h"
 
 /* Longer chains stay apart, so that combining a chain of chains is not quadratic. */
 enum { MOST_INDICES = 64 };
@@ -41,6 +42,16 @@ static bool indices_differ(const ph_value *a, const ph_value *b)
     return false;
 }
 
+static bool are_in_same_resource(const ph_value *a, const ph_value *b, const ph_value *root)
+{
+    uint32_t dimensions = ph_resource_dimensions(root);
+    for (uint32_t i = 1; i <= dimensions; i++)
+        if (!ph_picks_resource(a, root, i) || !ph_picks_resource(b, root, i) ||
+            a->operands[i] != b->operands[i])
+            return false;
+    return true;
+}
+
 bool ph_may_overlap(ph_value *a, ph_value *b)
 {
     const ph_value *a_root = ph_pointer_root(a);
@@ -48,10 +59,7 @@ bool ph_may_overlap(ph_value *a, ph_value *b)
     if (a_root != b_root)
         return roots_may_overlap(a_root, b_root);
     /* The elements of an array of buffers may be one buffer, seen at different offsets. */
-    if (ph_memory_of_root(a_root) != PH_MEMORY_PRIVATE &&
-        a_root->type->element->kind == PH_TYPE_ARRAY &&
-        (a->count < 2 || b->count < 2 || a->operands[0] != a_root ||
-         a->operands[1] != b->operands[1]))
+    if (ph_memory_of_root(a_root) != PH_MEMORY_PRIVATE && !are_in_same_resource(a, b, a_root))
         return true;
     return a->op != PH_OP_ACCESS || b->op != PH_OP_ACCESS ||
            ph_resolve(a->operands[0]) != ph_resolve(b->operands[0]) || !indices_differ(a, b);

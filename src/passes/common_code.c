@@ -4,7 +4,7 @@
 #include "ir/cfg_edit.h"
 #include "ir/constant.h"
 #include "ir/copy.h"
-#include "ir/memory.h"
+#include "ir/resources.h"
 #include "passes/pass.h"
 #include "passes/value_table.h"
 
@@ -13,8 +13,11 @@ enum { WINDOW = 48 };
 
 /* An index into shared resources may have to be the same in all invocations, and may be so only
  * inside each arm. */
-static bool may_need_uniformity(const ph_value *value)
+static bool may_need_uniformity(ph_value *value)
 {
+    /* The address may have been computed before the branch. */
+    if (value->op == PH_OP_LOAD && value->operands[0]->op == PH_OP_ACCESS)
+        value = value->operands[0];
     if (value->op != PH_OP_ACCESS)
         return value->op == PH_OP_OPAQUE;
     ph_memory memory = ph_memory_of(value->operands[0]);
@@ -24,10 +27,10 @@ static bool may_need_uniformity(const ph_value *value)
     for (uint32_t i = 1; i < end; i++)
         if (!ph_is_constant(value->operands[i]))
             return true;
-    return false;
+    return ph_resource_may_vary(value);
 }
 
-static bool can_hoist(const ph_value *value)
+static bool can_hoist(ph_value *value)
 {
     if (!ph_is_repeatable(value) || (value->flags & (PH_SEALED | PH_BLOCK_BOUND)) ||
         may_need_uniformity(value))
@@ -127,7 +130,9 @@ static void sink(sinker *s, ph_value *a, ph_value *b, uint32_t differing)
         ph_value *incoming[] = {a->operands[differing], b->operands[differing],
                                 merge->predecessors[0]->last, merge->predecessors[1]->last};
         memcpy(phi->operands, incoming, sizeof incoming);
-        phi->flags = incoming[0]->flags & incoming[1]->flags & PH_RELAXED;
+        /* The sign of a relaxed integer says how its 16 bits are extended. */
+        if (incoming[0]->type == incoming[1]->type)
+            phi->flags = incoming[0]->flags & incoming[1]->flags & PH_RELAXED;
         phi->uses = 1;
         a->operands[differing] = phi;
     }
@@ -143,7 +148,7 @@ static bool sink_store(sinker *s)
     ph_value *b = last_instruction(s->merge->predecessors[1]);
     uint32_t differing = 0;
     if (!a || !b || a->op != PH_OP_STORE || !can_merge(a, b, &differing) ||
-        ph_memory_of(a->operands[0]) == PH_MEMORY_VOLATILE)
+        ph_memory_of(a->operands[0]) == PH_MEMORY_VOLATILE || ph_resource_may_vary(a->operands[0]))
         return false;
     sink(s, a, b, differing);
     return true;

@@ -2,7 +2,7 @@
  * initializer, and what was loaded from read-only memory can be read there. */
 #include "ir/analysis.h"
 #include "ir/constant.h"
-#include "ir/memory.h"
+#include "ir/resources.h"
 #include "ir/typing.h"
 #include "passes/pass.h"
 
@@ -53,6 +53,16 @@ static ph_value *source_of(const variable_facts *facts, const ph_value *value)
     return value->operands[0];
 }
 
+/* Invocations that agree on a resource in each trip of a loop need not agree once they have left
+ * it. */
+static bool can_read_later(ph_function *function, ph_value *source, const ph_block *copied_in)
+{
+    if (!ph_resource_may_vary(source))
+        return true;
+    ph_require(function, PH_CONSTRUCTS);
+    return source->op == PH_OP_ACCESS && !copied_in->loop && !ph_repeats(copied_in);
+}
+
 /* Variables with one constant share the first of them. */
 static bool plan(ph_function *function, ph_table *by_constant, ph_value *variable,
                  variable_facts *facts)
@@ -62,7 +72,8 @@ static bool plan(ph_function *function, ph_table *by_constant, ph_value *variabl
     ph_value *value = facts->store ? facts->store->operands[1] : variable->operands[0];
     if (!ph_is_constant(value)) {
         ph_value *source = facts->store ? source_of(facts, value) : NULL;
-        if (source && source->type->space == function->module->uniform_space)
+        if (source && source->type->space == function->module->uniform_space &&
+            can_read_later(function, source, facts->store->block))
             facts->source = source;
         return facts->source != NULL;
     }

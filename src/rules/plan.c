@@ -98,6 +98,25 @@ static bool can_stand_for_root(const ph_match *match, const ph_value *value)
            (ph_is_constant(value) || !(root->flags & ~value->flags & PH_NONUNIFORM));
 }
 
+static bool shifts_out_16_bits(const ph_value *value)
+{
+    const ph_value *count = ph_op_is(value->op, PH_TRAIT_SHIFT) ? value->operands[1] : NULL;
+    for (unsigned i = 0; count && count->op == PH_OP_CONSTANT && i < count->type->lanes; i++)
+        if (count->lanes[i] >= 16)
+            return true;
+    return false;
+}
+
+/* The root keeps its type, but any other instruction takes an operand's, whose sign would say how
+ * its 16 bits are extended. */
+static bool may_be_relaxed(const ph_match *match, unsigned index)
+{
+    const ph_value *value = match->values[index];
+    bool has_new_sign = index != match->rule->result && value->type->kind == PH_TYPE_INT &&
+                        value->type->is_signed != ph_match_root(match)->type->is_signed;
+    return !has_new_sign && !shifts_out_16_bits(value);
+}
+
 static bool find_values(ph_match *match, stand_in *instructions)
 {
     for (unsigned i = match->rule->pattern_end; i < match->rule->result_end; i++) {
@@ -112,6 +131,9 @@ static bool find_values(ph_match *match, stand_in *instructions)
             continue;
         if (!match->values[i])
             return false;
+        if ((match->flags & PH_RELAXED) && node->kind == PH_NODE_INSTRUCTION &&
+            !may_be_relaxed(match, i))
+            match->flags &= ~(ph_flags)PH_RELAXED;
     }
     return true;
 }

@@ -37,9 +37,18 @@ static ph_value *emit(renamer *r, ph_op op, const ph_type *type, ph_value *const
     return value;
 }
 
-static ph_value *extract(renamer *r, ph_value *whole, const uint32_t *indices, uint32_t length)
+/* A stored value may have another sign than its part, whose own says how the 16 bits of a relaxed
+ * integer are extended. */
+static const ph_type *type_in(const renamer *r, const ph_part *part, const ph_value *whole,
+                              const uint32_t *indices, uint32_t length)
 {
-    const ph_type *type = ph_path_type(whole->type, indices, length);
+    return ph_path_type(r->relaxed ? part->type : whole->type, indices, length);
+}
+
+static ph_value *extract(renamer *r, const ph_part *part, ph_value *whole, const uint32_t *indices,
+                         uint32_t length)
+{
+    const ph_type *type = type_in(r, part, whole, indices, length);
     if (length == 0 || whole->op == PH_OP_UNDEF)
         return length ? ph_undef(r->module, type) : whole;
     return emit(r, PH_OP_EXTRACT, type,
@@ -106,7 +115,7 @@ static void write_part(renamer *r, ph_part *part, ph_value *value)
     if (part->child_count && !part->has_memory_below)
         set(r, &part->whole, value);
     for (ph_part *child = part->first_child; child; child = child->next_sibling)
-        write_part(r, child, extract(r, value, &child->index_in_parent, 1));
+        write_part(r, child, extract(r, part, value, &child->index_in_parent, 1));
 }
 
 static void forget_wholes_around(renamer *r, ph_part *part)
@@ -157,7 +166,7 @@ static void replace_load(renamer *r, ph_value *load, ph_part *part)
 {
     inner_path path;
     find_inner_path(&path, load->operands[0], part);
-    ph_value *value = extract(r, read_part(r, part), path.indices, path.length);
+    ph_value *value = extract(r, part, read_part(r, part), path.indices, path.length);
     if (path.dynamic_lane)
         value =
             emit(r, PH_OP_EXTRACT_LANE, load->type, (ph_value *[]){value, path.dynamic_lane}, 2);
@@ -175,8 +184,9 @@ static void assign(renamer *r, ph_part *part, const ph_value *pointer, ph_value 
     inner_path path;
     find_inner_path(&path, pointer, part);
     if (path.dynamic_lane) {
-        ph_value *vector = extract(r, base_of(r, part), path.indices, path.length);
-        value = emit(r, PH_OP_INSERT_LANE, vector->type,
+        ph_value *whole = base_of(r, part);
+        ph_value *vector = extract(r, part, whole, path.indices, path.length);
+        value = emit(r, PH_OP_INSERT_LANE, type_in(r, part, whole, path.indices, path.length),
                      (ph_value *[]){vector, value, path.dynamic_lane}, 3);
     }
     if (path.length)
