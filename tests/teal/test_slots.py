@@ -54,6 +54,11 @@ class Slots(Case):
         self.assertEqual(self.packed(code), {0, 1, 2, 3})
         self.assertEqual(self.packed(code, "--keep-slots=1,3"), {0, 2, 4, 5})
 
+    def test_a_kept_slot_stays_0_when_its_loads_are_gone(self) -> None:
+        source = program("load 0; pop; txn Fee; store @a; load @a; itob; log; int 1")
+        text = self.optimized(source, "--keep-slots=all", "-O0", "-fdead-code")
+        self.assertEqual(re.findall(r"^(?:load|store) (\d+)", text, re.MULTILINE), ["1", "1"])
+
     def test_slots_that_are_not_kept_make_room(self) -> None:
         code = all_live([str(n) for n in range(200)]) + all_live(named(200)) + "+; itob; log; int 1"
         self.packed(code, "--keep-slots=none")

@@ -13,7 +13,7 @@ static void compile(cli_job *job, const ph_request *request, void *user)
         options.templates.policy = TEAL_REFUSE_TEMPLATES;
     teal_program *program = teal_load(&job->context, job->bytes, &options);
     teal_check_types(program);
-    teal_pack_slots(program);
+    teal_pack_slots(program, teal_numbered_slots(program));
     teal_assembly assembly = teal_assemble(program);
     teal_attach_source_map(program, &options, request, &assembly, &assembly, NULL);
     cli_write_output(job, assembly.bytecode);

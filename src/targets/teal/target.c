@@ -102,11 +102,12 @@ static ph_bytes optimize(ph_context *context, ph_bytes input, const ph_request *
     teal_code source = program->code;
     source.items = PH_COPY_ARRAY(program->arena, teal_instruction, source.items, source.count);
     bool has_names = teal_uses_named_slots(program);
+    teal_slot_set numbered = teal_numbered_slots(program);
 
     warn_of_cost(context, teal_optimize(program, request->selection));
     note_price_of_slots(program, input, request);
     teal_allow_for_equal_templates(program, &source);
-    teal_pack_slots(program);
+    teal_pack_slots(program, numbered);
     teal_assembly after = teal_assemble(program);
     bool has_changed = !teal_same_bytes(before.bytecode, after.bytecode);
     if (has_changed && !has_names)

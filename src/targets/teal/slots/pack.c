@@ -10,6 +10,7 @@ enum { MOST_RETRIES = 8 };
 typedef struct {
     teal_program *program;
     teal_slot_flow flow;
+    teal_slot_set source_numbers;
     /* Numbers that are never given out, and those that are only if nothing else is free. */
     teal_slot_set reserved, doubtful;
     /* The first `loads` or `stores`, if any. */
@@ -53,14 +54,14 @@ teal_slot_set teal_numbered_slots(const teal_program *program)
     return slots;
 }
 
-/* To keep all is to keep all that the program uses. */
+/* To keep all is to keep all that the source names, even if no access to one is left. */
 static void find_owners(packer *p, bool moves_numbered)
 {
     const teal_program *program = p->program;
     uint32_t *firsts =
         PH_NEW_ARRAY(program->arena, uint32_t, TEAL_SLOT_COUNT + program->slot_names.count);
     p->reserved =
-        teal_slot_set_is_full(&program->kept_slots) ? (teal_slot_set){0} : program->kept_slots;
+        teal_slot_set_is_full(&program->kept_slots) ? p->source_numbers : program->kept_slots;
     for (uint32_t i = 0; i < program->code.count; i++) {
         const teal_instruction *instruction = &program->code.items[i];
         p->owners[i] = NO_OWNER;
@@ -251,11 +252,12 @@ static void renumber(const packer *p)
                 lowest, teal_opcodes[p->indirect->op].name);
 }
 
-void teal_pack_slots(teal_program *program)
+void teal_pack_slots(teal_program *program, teal_slot_set source_numbers)
 {
     if (!teal_uses_named_slots(program))
         return;
-    packer p = {.program = program, .flow = teal_new_slot_flow(program)};
+    packer p = {
+        .program = program, .flow = teal_new_slot_flow(program), .source_numbers = source_numbers};
     p.owners = PH_RAW_ARRAY(program->arena, uint32_t, program->code.count);
     p.numbers = PH_RAW_ARRAY(program->arena, teal_slot, program->code.count);
     p.needed_after = PH_RAW_ARRAY(program->arena, teal_slot_set, program->code.count);
