@@ -26,6 +26,8 @@ typedef struct {
 typedef struct {
     spv_float_modes float_modes;
     bool is_reached;
+    /* Something between the functions names one of its blocks or values. */
+    bool is_named_inside;
     /* Its DebugFunctionDefinition, or null. */
     const uint32_t *debug_definition;
 } spv_function_facts;

@@ -218,6 +218,9 @@ void spv_lift_body(spv_program *program, ph_function *function)
         lift_step(&b, previous);
     if (function->entry && !b.obstacle.message)
         check_and_normalize(&b);
+    if (program->facts[function->index].is_named_inside)
+        b.obstacle =
+            (ph_problem){"something outside it names its blocks or values", PH_NO_POSITION};
 
     if (b.obstacle.message) {
         ph_position position = b.obstacle.position;

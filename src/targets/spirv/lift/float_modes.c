@@ -120,7 +120,7 @@ void spv_find_float_modes(spv_program *program)
     const entry_modes *entries = read_execution_modes(program, usual);
 
     /* A function that is linked to, or is called in some unusual way, may run under any of them. */
-    spv_function_facts strictest = {usual, true, NULL};
+    spv_function_facts strictest = {.float_modes = usual, .is_reached = true};
     for (uint32_t i = 0; i < module->functions.count; i++)
         reach(&strictest, entries[i].modes);
 

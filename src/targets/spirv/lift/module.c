@@ -86,16 +86,20 @@ static void pin(spv_id *id)
         id->value->flags |= PH_PINNED | PH_SEALED;
 }
 
-/* Only what stands between the functions, which is not semantic, may name the values of one. */
-static void check_scope(const spv_binary *binary, const uint32_t *user, uint32_t word, spv_id *id)
+/* Only what stands between the functions, which is not semantic, may name the values of one. Any
+ * pass could make those unreachable, so that function is then kept as it is. */
+static void check_scope(spv_program *program, const uint32_t *user, uint32_t word, const spv_id *id)
 {
+    const spv_binary *binary = program->binary;
     const spv_function_span *owner = spv_function_around(binary, id->offset);
     const spv_function_span *home = spv_function_around(binary, spv_offset(binary, user));
     if (!owner || owner == home)
         return;
     if (home || spv_offset(binary, user) < binary->globals_end)
         SPV_FAIL(binary, user, "id %u is used outside the function that defines it", user[word]);
-    id->traits |= SPV_IS_PINNED;
+    size_t index = (size_t)(owner - binary->functions.items);
+    program->facts[index].is_named_inside = true;
+    program->module->functions.items[index]->is_exported = true;
 }
 
 void spv_pin_mentions(spv_program *program, uint32_t start, uint32_t end)
@@ -117,7 +121,7 @@ void spv_pin_mentions(spv_program *program, uint32_t start, uint32_t end)
             if (id && word != weak && spv_is_global(binary, id))
                 pin(id);
             else if (id && role != SPV_MAYBE_ID && !spv_is_global(binary, id))
-                check_scope(binary, instruction, word, id);
+                check_scope(program, instruction, word, id);
         }
     }
 }
