@@ -126,6 +126,16 @@ class Layout(Case):
                 }
             }"""), "-fremove-parser-if")
 
+    def test_a_variable_does_not_move_above_a_directive(self) -> None:
+        text = ("parser p(inout bit<8> x) {\n    state start { }\n#define W 8\n    state a { }\n"
+                "    state b { bit<W> t = x; if (t == 1) { x = 2; } x = t; }\n}\n")
+        self.becomes(text, text, "-fremove-parser-if")
+        self.assertIn("select", self.printed("opt", "in.p4", "-fremove-parser-if", "--flatten"))
+
+    def test_a_variable_that_moves_is_not_named_like_a_final_state(self) -> None:
+        self.write("in.p4", "parser p() { state start { bool accept; if (accept) accept = true; }}")
+        self.assertIn("select(accept_0)", self.printed("opt", "in.p4", "-fremove-parser-if"))
+
     def test_ways_of_saving_a_file_are_kept(self) -> None:
         for text in ("\ufeff" + SMALL, SMALL.replace("\n", "\r\n"), SMALL.replace("    ", "\t"),
                      SMALL.rstrip(), "#define A \\\r\n 1\r\n" + SMALL, SMALL.replace("\n", "\r")):
@@ -198,6 +208,12 @@ class Lines(Case):
         self.assertIn("f_line = 41", theirs)
         self.assertEqual(self.printed("opt", "-O0", "--flatten", "in.p4").split(), theirs.split())
 
+    def test_a_marker_does_not_count(self) -> None:
+        """With p4c's options, cpp takes it for an assembler's comment."""
+        self.write("in.p4", '# 12 "main.p4"\n' + HERE.format("a"))
+        self.assertEqual(self.printed("opt", "--flatten", "in.p4").strip(),
+                         'const int a_line = 2; const string a_file = "in.p4";')
+
     def test_lines_that_are_counted_stay(self) -> None:
         body = "if (false) { x = 1; }\nx = x\n+ 0;\nx = x + 0;\n"
         self.write("in.p4", control(body + "x = __LINE__;\n" + body))
@@ -210,7 +226,7 @@ class Lines(Case):
         self.assertEqual(re.findall(r"in.p4.*", self.messages("check", "in.p4", status=1)), [
             "in.p4:1:15: error: 'w' is not declared",
             "in.p4:4:15: error: 'x' is not declared (line 13 of \"main.p4\", by #line)",
-            "in.p4:7:15: error: 'y' is not declared (line 90 of \"main.p4\", by #line)"])
+            "in.p4:7:15: error: 'y' is not declared (line 90 of this file, by #line)"])
 
 
 class Messages(Case):

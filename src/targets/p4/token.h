@@ -26,6 +26,8 @@ typedef struct p4_symbol {
     bool was_ever_macro;
     /* Text that an #if left out mentions it, and so may declare it. */
     bool is_in_skipped_text;
+    /* Such text seems to declare it for the text that follows, hiding any other declaration. */
+    bool may_be_hidden;
     /* Some declaration of it is not at the top level, and so may hide one that is. */
     bool is_local;
     uint32_t length;

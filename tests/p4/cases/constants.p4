@@ -51,3 +51,8 @@ control c(inout bit<8> x, inout int<8> s, inout bit<128> wide, inout bool b, ino
         x = 8w0 + 3 * 2;                      // => x = 8w6;
     }
 }
+
+const bit<8> FOUR = 4;
+typedef bit<FOUR | FOUR / 2> halved_t;        // => typedef bit<(FOUR | FOUR >> 1)> halved_t;
+typedef bit<!(FOUR <= 3) ? 1 : 2> chosen_t;   // => typedef bit<(FOUR > 3 ? 1 : 2)> chosen_t;
+typedef bit<FOUR | 1 + 1> summed_t;           // => typedef bit<FOUR | 2> summed_t;

@@ -16,6 +16,7 @@ control c(inout bit<8> x) {
         const entries = {
             (1, 2 &&& 0xFF) : set(x[7:0], 2 * 2); // => (1, 2) : set(x[7:0], 4);
         }
+        when_empty = set(x[7:0], 1 + 2);      // => when_empty = set(x[7:0], 3);
         size = 1 << 10;                       // => size = 1024;
     }
     apply {

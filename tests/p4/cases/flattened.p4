@@ -9,6 +9,14 @@ const bit<8> LIMIT = TWICE(5);                // => const bit<8> LIMIT = 10;
 const Port CPU = (Port)255;
 const Colour BEST = Colour.green;
 const pair_t PAIR = {b = true, a = 3};
+error { NoError }
+struct all_t { pair_t pair; Colour colour; error e; h_t h; bit<8>[2] bytes; }
+const all_t SOME = {bytes = {7, ...}, ...};
+typedef bit<(SOME.bytes[0] + SOME.bytes[1])> seven_t; // => typedef bit<7> seven_t;
+const bool FIRST = SOME.colour == Colour.red; // => const bool FIRST = true;
+const error NONE = SOME.e;                    // => const error NONE = error.NoError;
+const bool ABSENT = SOME.h.isValid();         // => const bool ABSENT = false;
+const bool ZEROED = SOME.pair == {0, false};  // => const bool ZEROED = true;
 
 control c(inout bit<8> x, inout Port p, inout Colour colour, inout pair_t pair, in h_t[3] stack)(
     bit<8> seed) {

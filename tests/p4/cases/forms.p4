@@ -17,3 +17,9 @@ control c(inout bit<8> x, inout bit<8> y, inout bit<4> n, inout bit<2> depth, in
         switch (x) { 0: { y = 1; } 1: }       // => switch (x) { 0: { y = 1; } 1: { } }
     }
 }
+
+extern Sink { Sink(); void put(bit<4> datum); }
+Sink() sink;
+action give(bit<8> data) {
+    sink.put((bit<4>)data);                   // => sink.put(data[3:0]);
+}

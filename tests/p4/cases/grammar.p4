@@ -22,7 +22,7 @@ typedef header inner_t { bit f; } renamed_t;
 extern void take(in bit<8> a, in bit<8> b = 2);
 extern void pick(in bit<8> this_one);
 extern void pick(in bool that_one);
-T identity<T>(in T value) { return value; }
+T identity<T>(in T value) @atomic { return value; }
 extern Store<T> {
     Store(T initial);
     abstract T update(in T old, @optional in bool is_first);

@@ -70,3 +70,19 @@ control c(inout bit<8> x, inout bit<8> y, inout word_t w, inout bit<WIDTH> v, in
 #endif
     }
 }
+
+control hiding() {
+    bit<8> outer;
+    bit<8> inner;
+    apply {
+#ifdef WIDE
+        bit<16> outer;
+#endif
+#ifndef WIDE
+        bit<4> inner;
+#endif
+        outer = 0;
+        outer = outer + 255 + 1;              // stays
+        inner = inner + 15 + 1;               // stays
+    }
+}

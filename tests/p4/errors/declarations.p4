@@ -11,6 +11,8 @@ extern Abstract { Abstract(); abstract void f(); }
 Abstract() partial;                           // error: does not implement
 control Stage(inout bit x);
 package Top(Stage s);
+package Directed(in bit x);                   // error: cannot have a direction
+const list<bit> bits = {1, ...};              // error: no length for '...' to fill
 control wrong(in bit x) { apply { } }
 wrong() outside;                              // error: at the top level
 Top(wrong()) main;                            // error: expected a value of type 'Stage'
@@ -34,6 +36,9 @@ control c(inout bit<8> x) {
         key = { x : exact; }
         actions = { a(x, 1); }                // error: the control plane gives its value
         default_action = other;               // error: is not one of the table's actions
+        size = -1;                            // error: must be at least 0
+        priority_delta = 0;                   // error: must be at least 1
+        largest_priority_wins = 1;            // error: expected a value of type 'bool'
         entries = { 1 : a(x, x); }            // error: known at compile time
     }
     action applies() { t.apply(); }           // error: cannot be applied from an action

@@ -3,6 +3,8 @@ type bit<8> Port;
 header h_t { bit<8> f; }
 extern void get(out bit<8> x);
 extern void any<T>(in T x);
+extern void fixed(bit<8> x);
+action mixes(in bit<8> x, bit<8> data) { fixed(data + x); } // error: known at compile time
 
 control c(in bit<8> x, inout bit<16> w, inout int<8> s, inout Port p, inout h_t[2] stack,
           inout Code code) {

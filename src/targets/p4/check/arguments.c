@@ -192,13 +192,20 @@ static bool check_specialized(p4_checker *checker, const p4_node *parameter, con
     return false;
 }
 
-/* p4c lets it go to an extern's parameter with no direction, as the control plane sets both. */
+/* Whether it is made only of an action's data and of constants. p4c lets such data go to an
+ * extern's parameter with no direction, as the control plane sets both. */
 static bool is_action_data(const p4_node *node)
 {
-    while ((node = p4_bare(node))->kind == P4_NODE_CAST || node->kind == P4_NODE_MEMBER)
-        node = node->kind == P4_NODE_CAST ? node->value : node->operand;
-    return node->kind == P4_NODE_NAME && node->declaration &&
-           node->declaration->flags & P4_IS_ACTION_DATA;
+    if (node->flags & P4_IS_KNOWN || p4_is_type_ref(node))
+        return true;
+    if (node->kind == P4_NODE_NAME)
+        return node->declaration && node->declaration->flags & P4_IS_ACTION_DATA;
+    if (node->kind == P4_NODE_CALL || node->kind == P4_NODE_THIS)
+        return false;
+    for (uint32_t i = 0; i < p4_child_count(node); i++)
+        if (p4_child(node, i) && !is_action_data(p4_child(node, i)))
+            return false;
+    return true;
 }
 
 static bool pass(p4_checker *checker, const p4_call *call, const p4_node *parameter, p4_node **slot)

@@ -73,6 +73,10 @@ static bool coerce_sequence(p4_checker *checker, p4_node *node, const p4_type *t
     uint32_t given;
     if (!count_given(checker, node, &given) || !check_count(checker, node, type, given))
         return false;
+    if (type->kind == P4_TYPE_LIST && given < node->count) {
+        p4_reject(checker, node->items[given], "a list has no length for '...' to fill");
+        return false;
+    }
     bool fits = true;
     for (uint32_t i = 0; i < given; i++)
         fits &= p4_coerce_loosely(checker, &node->items[i],

@@ -207,21 +207,90 @@ static const p4_value *evaluate_member(evaluator *state, const p4_node *node)
     return item_of(evaluate(state, node->operand), node->declaration->ordinal);
 }
 
-/* One with the three dots in it is not evaluated. */
+/* The three dots may stand for a value of any size, but only a small one is computed. */
+enum { MOST_DEFAULT_PARTS = 256 };
+
+static const p4_value *invalid_value(p4_program *program)
+{
+    return p4_identity_value(program, program->fixed_symbols[P4_INVALID]);
+}
+
+/* These two are for a type with fields, an array or a tuple. */
+static uint32_t part_count(const p4_type *type)
+{
+    return type->fields    ? type->declaration->members->count
+           : type->element ? type->size
+                           : type->count;
+}
+
+static const p4_type *part_type(const p4_type *type, uint32_t n)
+{
+    return type->fields ? type->fields[n] : type->element ? type->element : type->arguments[n];
+}
+
+static const p4_value *default_value(p4_program *program, const p4_type *type, uint32_t *budget);
+
+/* An aggregate of the given items, and of default values where those are null. */
+static const p4_value *with_defaults(p4_program *program, const p4_type *type,
+                                     const p4_value **items, uint32_t *budget)
+{
+    for (uint32_t i = 0; i < part_count(type); i++)
+        if (!items[i] && !(items[i] = default_value(program, part_type(type, i), budget)))
+            return NULL;
+    return p4_aggregate_value(program, items, part_count(type));
+}
+
+/* Returns null if the type has more parts than the budget, or is no aggregate. */
+static const p4_value **room_for_parts(p4_program *program, const p4_type *type, uint32_t *budget)
+{
+    if ((!type->fields && type->kind != P4_TYPE_ARRAY && type->kind != P4_TYPE_TUPLE) ||
+        part_count(type) > *budget)
+        return NULL;
+    *budget -= part_count(type);
+    /* One more, so that an empty tuple has room too. */
+    return PH_NEW_ARRAY(&program->arena, const p4_value *, part_count(type) + 1);
+}
+
+static const p4_value *default_value(p4_program *program, const p4_type *type, uint32_t *budget)
+{
+    type = p4_representation(type);
+    if (p4_is_number(type) || type->kind == P4_TYPE_BOOL)
+        return p4_small_number(program, 0);
+    if (p4_has_validity(type))
+        return invalid_value(program);
+    if (type->kind == P4_TYPE_STRING)
+        return p4_identity_value(program, p4_intern(program, P4_QUOTED, "\"\"", 2));
+    if (type->kind == P4_TYPE_ENUM)
+        return p4_identity_value(program, type->declaration->members->items[0]);
+    if (type->kind == P4_TYPE_ERROR) {
+        const p4_node *none = p4_find_member(program, NULL, p4_identifier(program, "NoError"));
+        return none ? p4_identity_value(program, none) : NULL;
+    }
+    const p4_value **items = room_for_parts(program, type, budget);
+    return items ? with_defaults(program, type, items, budget) : NULL;
+}
+
 static const p4_value *evaluate_aggregate(evaluator *state, const p4_node *node)
 {
-    const p4_value **items = PH_NEW_ARRAY(&state->program->arena, const p4_value *, node->count);
-    for (uint32_t i = 0; i < node->count; i++) {
+    p4_program *program = state->program;
+    bool has_rest = node->count && node->items[node->count - 1]->type->kind == P4_TYPE_DEFAULT;
+    uint32_t given = node->count - has_rest, budget = given + MOST_DEFAULT_PARTS;
+    const p4_value **items = has_rest ? room_for_parts(program, node->type, &budget)
+                                      : PH_NEW_ARRAY(&program->arena, const p4_value *, given);
+    if (has_rest && !items)
+        return NULL;
+    for (uint32_t i = 0; i < given; i++) {
         p4_node *item = node->items[i];
         bool is_named = item->kind == P4_NODE_NAMED_VALUE;
-        if (is_named && (!item->declaration || item->declaration->ordinal >= node->count))
+        if (is_named && !item->declaration)
             return NULL;
-        const p4_value *value = evaluate(state, is_named ? item->value : item);
-        if (!value)
+        uint32_t n = is_named ? item->declaration->ordinal : i;
+        if (n >= (has_rest ? part_count(node->type) : given) ||
+            !(items[n] = evaluate(state, is_named ? item->value : item)))
             return NULL;
-        items[is_named ? item->declaration->ordinal : i] = value;
     }
-    return p4_aggregate_value(state->program, items, node->count);
+    return has_rest ? with_defaults(program, node->type, items, &budget)
+                    : p4_aggregate_value(program, items, given);
 }
 
 /* A size, isValid() or static_assert(): no other call is locally known. */
@@ -259,13 +328,9 @@ static const p4_value *evaluate_anew(evaluator *state, p4_node *node)
     case P4_NODE_SEQUENCE:
     case P4_NODE_RECORD: return evaluate_aggregate(state, node);
     case P4_NODE_CALL: return evaluate_call(state, node);
-    case P4_NODE_INVALID:
-        return p4_identity_value(state->program, state->program->fixed_symbols[P4_INVALID]);
-    case P4_NODE_DEFAULT: {
-        const p4_type *type = p4_representation(node->type);
-        bool is_zero = p4_is_number(type) || type->kind == P4_TYPE_BOOL;
-        return is_zero ? p4_small_number(state->program, 0) : NULL;
-    }
+    case P4_NODE_INVALID: return invalid_value(state->program);
+    case P4_NODE_DEFAULT:
+        return default_value(state->program, node->type, &(uint32_t){MOST_DEFAULT_PARTS});
     case P4_NODE_CONDITIONAL:
         first = evaluate(state, node->condition);
         return first ? evaluate(state, p4_is_zero(first) ? node->otherwise : node->then) : NULL;

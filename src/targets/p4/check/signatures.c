@@ -7,12 +7,16 @@ bool p4_may_have_direction(const p4_type *type)
            !p4_is_object(p4_innermost_element(type));
 }
 
+static bool is_of_constructor(const p4_node *owner, const p4_node *parameter)
+{
+    return parameter->flags & P4_IS_OF_CONSTRUCTOR || owner->kind == P4_NODE_PACKAGE ||
+           (owner->kind == P4_NODE_FUNCTION && !owner->type_ref);
+}
+
 /* Returns null if the owner may have a parameter of this type. */
 static const char *objection_to(const p4_node *owner, const p4_node *parameter)
 {
     const p4_type *type = parameter->type;
-    bool constructs = parameter->flags & P4_IS_OF_CONSTRUCTOR || owner->kind == P4_NODE_PACKAGE ||
-                      (owner->kind == P4_NODE_FUNCTION && !owner->type_ref);
     if (type->kind == P4_TYPE_VOID)
         return "no parameter can";
     if (parameter->op && !p4_may_have_direction(type))
@@ -25,7 +29,7 @@ static const char *objection_to(const p4_node *owner, const p4_node *parameter)
         return NULL;
     if (type->declaration->members)
         return "a declaration with a body is no type for a parameter, so it cannot";
-    if (!constructs && (owner->kind != P4_NODE_FUNCTION || owner->body))
+    if (!is_of_constructor(owner, parameter) && (owner->kind != P4_NODE_FUNCTION || owner->body))
         return "only a constructor's parameter can";
     if (owner->kind >= P4_NODE_PARSER && owner->kind != type->declaration->kind)
         return owner->kind == P4_NODE_PARSER ? "a parser's parameter cannot"
@@ -67,9 +71,7 @@ static void check_parameters(p4_checker *checker, const p4_node *owner, const p4
             parameter->type = p4_reject(checker, parameter, "%s have type '%s'", objection,
                                         p4_type_name(checker, parameter->type));
         check_default(checker, owner, parameter);
-        bool constructs = parameter->flags & P4_IS_OF_CONSTRUCTOR ||
-                          (owner->kind == P4_NODE_FUNCTION && !owner->type_ref);
-        if (parameter->op && constructs)
+        if (parameter->op && is_of_constructor(owner, parameter))
             p4_reject(checker, parameter, "a constructor's parameter cannot have a direction");
         if (parameter->op && owner->kind == P4_NODE_ACTION && i && !list->items[i - 1]->op)
             p4_reject(checker, parameter,

@@ -83,17 +83,39 @@ static void note_skipped_directive(p4_preprocessor *preprocessor, directive_kind
         name.symbol->is_configurable = true;
 }
 
+/* How far the reading of text that is left out has come. */
+typedef struct {
+    uint32_t brackets;
+    bool is_after_type;
+} skipped_text;
+
+/* A name that follows what may be a type, outside all brackets, is taken to be declared. */
+static void note_skipped_token(skipped_text *text, const p4_token *token)
+{
+    p4_token_kind kind = token->kind;
+    token->symbol->is_in_skipped_text = true;
+    token->symbol->may_be_hidden |= text->is_after_type && !text->brackets;
+    text->is_after_type = kind == P4_IDENTIFIER || kind == P4_GREATER || kind == P4_RIGHT_BRACKET ||
+                          kind == P4_BIT || kind == P4_INT || kind == P4_BOOL || kind == P4_ERROR;
+    if (kind == P4_LEFT_BRACE || kind == P4_LEFT_PAREN)
+        text->brackets++;
+    else if ((kind == P4_RIGHT_BRACE || kind == P4_RIGHT_PAREN) && text->brackets)
+        text->brackets--;
+}
+
 /* Returns the name of the #elif, #else or #endif that ends the branch. */
 static p4_token skip_branch(p4_preprocessor *preprocessor)
 {
     p4_lexer *lexer = p4_current_lexer(preprocessor);
     const p4_conditional *conditional = &PH_LAST(preprocessor->conditionals);
+    skipped_text text = {0};
     for (uint32_t depth = 0;;) {
         p4_token token = p4_lex(lexer);
         if (token.kind == P4_END)
             ph_fail(preprocessor->context, conditional->position, "this #if has no #endif");
         if (!starts_directive(&token)) {
-            token.symbol->is_in_skipped_text |= !conditional->is_include_guard;
+            if (!conditional->is_include_guard)
+                note_skipped_token(&text, &token);
             continue;
         }
         p4_token directive = p4_lex_in_line(lexer);

@@ -58,14 +58,13 @@ p4_token p4_expand_place(p4_preprocessor *preprocessor, const p4_token *name)
 }
 
 /* `name` may be null. Returns false, and does nothing, if either is not what it should be. */
-static bool add_mark(p4_preprocessor *preprocessor, const p4_token *number, const p4_token *name,
-                     ph_position end)
+static bool add_mark(p4_preprocessor *preprocessor, p4_line_mark *mark, const p4_token *number,
+                     const p4_token *name, ph_position end)
 {
     char *rest;
     unsigned long long line = strtoull(number->symbol->text, &rest, 10);
     if (number->kind != P4_NUMBER || *rest || line > INT32_MAX || (name && name->kind != P4_QUOTED))
         return false;
-    p4_line_mark *mark = &PH_LAST(preprocessor->open_files).mark;
     mark->position = end;
     mark->shift = (uint32_t)line - (p4_line_at(preprocessor->program, end) + 1);
     if (name)
@@ -78,13 +77,16 @@ void p4_read_line_mark(p4_preprocessor *preprocessor, const p4_token *directive)
 {
     p4_tokens written = p4_read_line(preprocessor, p4_current_lexer(preprocessor));
     ph_position end = written.count ? PH_LAST(written).end : directive->end;
+    p4_line_mark *mark = &PH_LAST(preprocessor->open_files).mark;
     if (directive->kind == P4_NUMBER) {
-        /* What only looks like a marker is one more directive that p4c passes over. */
-        add_mark(preprocessor, directive, written.count ? written.items : NULL, end);
+        /* p4c's preprocessor passes over a marker, so it moves messages but not __LINE__. What only
+         * looks like one does nothing. */
+        p4_line_mark marker = *mark;
+        add_mark(preprocessor, &marker, directive, written.count ? written.items : NULL, end);
     } else {
         p4_tokens line = p4_expand_tokens(preprocessor, written.items, written.count);
         if (!line.count ||
-            !add_mark(preprocessor, line.items, line.count > 1 ? line.items + 1 : NULL, end))
+            !add_mark(preprocessor, mark, line.items, line.count > 1 ? line.items + 1 : NULL, end))
             p4_error_at(preprocessor->program, directive->position,
                         "#line needs a number, and may have a file's name in quotes");
         PH_RELEASE(preprocessor->context, line);

@@ -133,9 +133,35 @@ static bool is_measure(const p4_node *parent, p4_node *const *slot)
     return slot != &parent->parts[0] && (p4_is_type_ref(parent) || parent->kind == P4_NODE_SLICE);
 }
 
+/* Whether it may be written with a `>` outside all brackets. */
+static bool has_bare_greater(const p4_node *node)
+{
+    if (node->kind < P4_NODE_UNARY || node->kind > P4_NODE_CONVERSION)
+        return false;
+    if (node->op == P4_GREATER || node->op == P4_AT_LEAST || node->op == P4_SHIFT_RIGHT)
+        return true;
+    for (uint32_t i = 0; i < P4_PART_COUNT; i++)
+        if (node->parts[i] && has_bare_greater(node->parts[i]))
+            return true;
+    return false;
+}
+
+/* A `>` would end a width. The writer puts parentheses around one that is replaced as a whole. */
+static p4_node *as_width(p4_rewriter *rewriter, p4_node *node)
+{
+    if (!(node->flags & P4_HAS_EDITS) || !(node->flags & P4_HAS_SPAN) || !has_bare_greater(node))
+        return node;
+    p4_node *whole = p4_new_node(rewriter, node, P4_NODE_CONVERSION, node->type);
+    whole->operand = node;
+    p4_summarize(rewriter, whole);
+    return whole;
+}
+
 void p4_rewrite_part(p4_rewriter *rewriter, p4_node *parent, p4_node **slot, p4_place place)
 {
     p4_node *node = simplified(rewriter, *slot, place);
+    if (node == *slot && parent->kind == P4_NODE_BASE_TYPE)
+        node = as_width(rewriter, node);
     /* An operand that takes the place of its operator keeps its parentheses among operators. */
     bool is_among_operators = parent->kind >= P4_NODE_UNARY && parent->kind <= P4_NODE_CAST;
     if (node != *slot)

@@ -173,6 +173,11 @@ static bool do_keys_vary(const p4_program *program, const p4_node *table)
            program->tokens.items[key->first].flags & P4_CONDITIONAL;
 }
 
+static bool is_action_call(const p4_node *node)
+{
+    return node->kind == P4_NODE_CALL && p4_has_kind(node->callee->declaration, P4_NODE_ACTION);
+}
+
 void p4_rewrite_table(p4_rewriter *rewriter, p4_node *table)
 {
     p4_node *properties = table->members;
@@ -181,7 +186,7 @@ void p4_rewrite_table(p4_rewriter *rewriter, p4_node *table)
         p4_node *property = properties->items[i];
         if (property->op)
             rewrite_members(rewriter, property, keys_vary);
-        else if (p4_symbol_is(property->name, "default_action"))
+        else if (p4_symbol_is(property->name, "default_action") || is_action_call(property->value))
             rewrite_action_data(rewriter, property, &property->value);
         else
             p4_rewrite_part(rewriter, property, &property->value, (p4_place){0});

@@ -52,11 +52,16 @@ static uint32_t variation_of(const p4_node *node)
     return node ? node->flags & (P4_TYPE_VARIES | P4_VARIES) : 0;
 }
 
-/* Whether text that was left out may declare the name in another way. */
+/* Whether text that was left out may declare the name in another way, or other options may leave
+ * only the declaration that this one hides. */
 static bool has_alternative(const p4_program *program, const p4_node *declaration)
 {
+    bool is_value = declaration->kind <= P4_NODE_PARAMETER;
+    if (is_value && declaration->name->may_be_hidden && program->has_conditionals)
+        return true;
     return program->tokens.items[declaration->at].flags & P4_CONDITIONAL &&
-           (declaration->name->is_in_skipped_text || program->has_skipped_include);
+           (declaration->name->is_in_skipped_text || program->has_skipped_include ||
+            (is_value && declaration->shadowed));
 }
 
 static uint32_t declaration_variation(const p4_program *program, const p4_node *node)

@@ -8,8 +8,8 @@ typedef struct {
     p4_rewriter *rewriter;
     p4_program *program;
     const p4_node *state;
-    /* Whether there is a place for declarations. */
-    bool can_hoist;
+    /* The token before which declarations go, or null if there is no place for them. */
+    const p4_token *place;
     p4_nodes hoisted;
     /* From a hoisted declaration to the one that stands for it, where its name has changed. */
     ph_table renamed;
@@ -58,7 +58,15 @@ static void count_names(splitter *split, const p4_node *node)
 static bool needs_new_name(const splitter *split, const p4_node *declaration)
 {
     const uint32_t *count = ph_table_get(&split->name_counts, (uintptr_t)declaration->name);
-    return *count > 1 || declaration->name->global || declaration->name->is_in_skipped_text;
+    return *count > 1 || declaration->name->global || declaration->name->is_in_skipped_text ||
+           p4_is_final_state(declaration->name);
+}
+
+/* On the other side of a directive, its macros and types may be others, or not exist. */
+static bool can_hoist(const splitter *split, const p4_node *declaration)
+{
+    return split->place && p4_is_editable(declaration) &&
+           split->place->segment == split->program->tokens.items[declaration->first].segment;
 }
 
 static bool has_macro(const p4_program *program, const p4_node *node)
@@ -84,8 +92,8 @@ static const char *obstacle_in(const splitter *split, const p4_node *statement, 
     if (block->annotations)
         return "a block has an annotation";
     P4_EACH (item, block) {
-        if (p4_is_declaration(item) && (!split->can_hoist || !p4_is_editable(item) ||
-                                        (has_macros && needs_new_name(split, item))))
+        if (p4_is_declaration(item) &&
+            (!can_hoist(split, item) || (has_macros && needs_new_name(split, item))))
             return "a directive or a macro keeps a declaration from being moved";
         const char *obstacle = obstacle_in(split, item, has_macros);
         if (obstacle)
@@ -288,8 +296,9 @@ void p4_remove_parser_ifs(p4_rewriter *rewriter, p4_node *parser)
         first++;
     splitter split = {.rewriter = rewriter, .program = program};
     const p4_token *place = &program->tokens.items[(*first)->first];
-    split.can_hoist = (*first)->flags & P4_HAS_SPAN && place->start >= program->counted_until &&
-                      place->segment == program->tokens.items[members->first].segment;
+    if ((*first)->flags & P4_HAS_SPAN && place->start >= program->counted_until &&
+        place->segment == program->tokens.items[members->first].segment)
+        split.place = place;
     count_names(&split, parser);
     for (p4_node **slot = first; slot < members->items + members->count; slot++)
         p4_set_child(program, members, slot, split_state(&split, *slot));

@@ -88,7 +88,7 @@ static p4_node *parse_signature_and_body(p4_parser *parser, p4_node *node, bool 
         resolve_again(node->type_ref);
     node->parameters = parse_parameters(parser);
     if (has_body)
-        node->body = p4_parse_block(parser, NULL);
+        node->body = p4_parse_block(parser, p4_parse_annotations(parser));
     else
         p4_expect(parser, P4_SEMICOLON);
     p4_close_scope(parser);
