@@ -28,8 +28,9 @@ control c() {{
 
 def with_comments(text: str) -> str:
     generator = random.Random(text)
-    gaps = [" "] * 6 + ["\n", "\n", " // line\n", " /* block */ "]
-    return "".join(token + generator.choice(gaps) for token in tokens_of(text))
+    gaps = [" "] * 6 + ["\n", "\n", " // line {}\n", " /* block {} */ "]
+    return "".join(token + generator.choice(gaps).format(n)
+                   for n, token in enumerate(tokens_of(text)))
 
 
 def rewritten(expressions: list[str], *flags: str) -> list[str]:
@@ -43,7 +44,8 @@ def rewritten(expressions: list[str], *flags: str) -> list[str]:
                                statements=with_comments(statements))
     commented_output = optimize_to_the_end(commented, *flags)
     assert tokens_of(commented_output) == tokens_of(output), "comments change the result"
-    assert comments_of(commented_output) == comments_of(commented), "comments are lost"
+    # Two equal operands may both be written from the text of one.
+    assert set(comments_of(commented_output)) == set(comments_of(commented)), "comments are lost"
     return results
 
 
