@@ -13,6 +13,8 @@ void rv_leave_alone(rv_function *function, ph_position position, const char *rea
 
 rv_function *rv_function_here(const rv_reader *reader)
 {
+    if (!reader->function)
+        return NULL;
     rv_span here = reader->section.name, there = reader->function_section;
     bool is_same = here.at == there.at || (rv_length(here) == rv_length(there) &&
                                            memcmp(here.at, there.at, rv_length(here)) == 0);
