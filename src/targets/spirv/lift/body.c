@@ -187,6 +187,21 @@ static void lift_step(body_lifter *b, const uint32_t *previous)
     }
 }
 
+/* Variables belong before the code. One that is not would be stranded when the block is split. */
+static void raise_late_variables(ph_block *entry)
+{
+    ph_value *code = NULL;
+    PH_EACH_VALUE_SAFE (value, entry) {
+        if (value->op == PH_OP_VARIABLE && code) {
+            ph_unlink(value);
+            ph_insert_before(code, value);
+        } else if (value->op != PH_OP_VARIABLE && !code &&
+                   !ph_op_is(value->op, PH_TRAIT_ANNOTATION)) {
+            code = value;
+        }
+    }
+}
+
 static void check_and_normalize(body_lifter *b)
 {
     spv_lifter *l = &b->lifter;
@@ -197,6 +212,7 @@ static void check_and_normalize(body_lifter *b)
         ph_fail(l->module->context,
                 problem.position == PH_NO_POSITION ? l->function->origin : problem.position, "%s",
                 problem.message);
+    raise_late_variables(l->function->entry);
     spv_normalize_control_flow(l->function);
     b->obstacle = ph_verify_structure(l->function);
 }
