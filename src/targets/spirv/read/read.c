@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "targets/spirv/read/binary.h"
 
-enum { LONGEST_NAME = 128 };
+enum { LONGEST_NAME = 128, FIRST_EXTENSION_OPCODE = 4096 };
 
 typedef struct {
     spv_binary *binary;
@@ -197,7 +197,18 @@ static void read_instruction(reader *r, const uint32_t *instruction)
     }
 }
 
-/* A type or a value in among the decorations would never be lifted. */
+/* The core's instructions that belong in the preamble. Extensions add a few more. */
+static bool is_core_preamble(const uint32_t *instruction)
+{
+    uint32_t opcode = spv_opcode(instruction);
+    return (opcode <= SpvOpCapability && opcode != SpvOpUndef && opcode != SpvOpLine &&
+            opcode != SpvOpExtInst) ||
+           (opcode >= SpvOpDecorate && opcode <= SpvOpGroupMemberDecorate) ||
+           opcode == SpvOpModuleProcessed || opcode == SpvOpExecutionModeId ||
+           opcode == SpvOpDecorateId;
+}
+
+/* Anything else in among the decorations would never be lifted, nor keep what it names. */
 static void check_preamble(const spv_binary *binary)
 {
     SPV_EACH_IN_PREAMBLE (instruction, binary) {
@@ -205,7 +216,7 @@ static void check_preamble(const spv_binary *binary)
         const char *name = spv_opcode_name(opcode);
         bool may_define =
             opcode == SpvOpString || opcode == SpvOpExtInstImport || opcode == SpvOpDecorationGroup;
-        if (name && ((opcode >= SpvOpTypeVoid && opcode < SpvOpDecorate) ||
+        if (name && ((opcode < FIRST_EXTENSION_OPCODE && !is_core_preamble(instruction)) ||
                      (!may_define && spv_defined_by(binary, instruction))))
             SPV_FAIL(binary, instruction, "Op%s must come after the names and decorations", name);
     }
