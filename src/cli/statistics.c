@@ -1,5 +1,6 @@
 /* The command `stats`, for targets whose programs are counted as IR. */
 #include "cli/survey.h"
+#include "cli/tallies.h"
 
 #include <inttypes.h>
 

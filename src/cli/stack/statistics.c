@@ -3,6 +3,7 @@
 #include "cli/stack/commands.h"
 #include "cli/stack/run.h"
 #include "cli/survey.h"
+#include "cli/tallies.h"
 #include "targets/stack/faults.h"
 #include "targets/stack/optimize/optimize.h"
 #include "targets/stack/target.h"

@@ -1,6 +1,7 @@
 /* `pinhole stats`: what TEAL programs are made of, once they are optimized. */
 #include "targets/teal/statistics.h"
 #include "cli/survey.h"
+#include "cli/tallies.h"
 #include "cli/teal/commands.h"
 #include "targets/teal/assemble/assemble.h"
 #include "targets/teal/optimize/optimize.h"
