@@ -6,7 +6,10 @@ enum { LONGEST_NAME = 128, FIRST_EXTENSION_OPCODE = 4096 };
 
 typedef struct {
     spv_binary *binary;
+    ph_bytes input;
     const uint32_t *open_function;
+    /* The first instruction that is known to belong after the preamble. */
+    const uint32_t *first_global;
     bool has_memory_model;
     ph_words unfamiliar;
 } reader;
@@ -161,6 +164,28 @@ static void read_function_edge(reader *r, const uint32_t *instruction)
             (spv_function_span){.start = offset, .lead_in = binary->trailer});
 }
 
+/* Extensions add to the preamble, but nothing that defines an id. */
+static bool ends_preamble(const spv_binary *binary, const uint32_t *instruction)
+{
+    uint32_t opcode = spv_opcode(instruction);
+    return opcode != SpvOpNop && spv_opcode_name(opcode) &&
+           (opcode < FIRST_EXTENSION_OPCODE || spv_defined_by(binary, instruction));
+}
+
+/* A global in among the decorations would never be lifted, nor keep what it names. */
+static void extend_preamble(reader *r, const uint32_t *instruction)
+{
+    spv_binary *binary = r->binary;
+    if (binary->functions.count)
+        SPV_FAIL(binary, instruction, "Op%s must come before the functions",
+                 spv_opcode_name(spv_opcode(instruction)));
+    if (r->first_global)
+        SPV_FAIL(binary, r->first_global, "Op%s must come after the names and decorations",
+                 spv_opcode_name(spv_opcode(r->first_global)));
+    binary->globals_start = binary->globals_end =
+        spv_offset(binary, instruction) + spv_length(instruction);
+}
+
 static void read_instruction(reader *r, const uint32_t *instruction)
 {
     spv_binary *binary = r->binary;
@@ -184,53 +209,23 @@ static void read_instruction(reader *r, const uint32_t *instruction)
 
     /* Most instructions give a value, and none of those belongs before the types. */
     bool has_type = length > 1 && binary->roles[1] == SPV_RESULT_TYPE;
-    bool precedes_functions = binary->functions.count == 0;
     if (opcode == SpvOpFunction || opcode == SpvOpFunctionEnd) {
         read_function_edge(r, instruction);
     } else if (!has_type && read_preamble(r, instruction)) {
-        if (!precedes_functions)
-            SPV_FAIL(binary, instruction, "Op%s must come before the functions",
-                     spv_opcode_name(opcode));
-        binary->globals_start = binary->globals_end = offset + length;
-    } else if (precedes_functions && opcode != SpvOpLine && opcode != SpvOpNoLine) {
-        binary->globals_end = offset + length;
+        extend_preamble(r, instruction);
+    } else if (binary->functions.count == 0) {
+        if (!r->first_global && ends_preamble(binary, instruction))
+            r->first_global = instruction;
+        if (opcode != SpvOpLine && opcode != SpvOpNoLine)
+            binary->globals_end = offset + length;
     }
 }
-
-/* The core's instructions that belong in the preamble. Extensions add a few more. */
-static bool is_core_preamble(const uint32_t *instruction)
-{
-    uint32_t opcode = spv_opcode(instruction);
-    return (opcode <= SpvOpCapability && opcode != SpvOpUndef && opcode != SpvOpLine &&
-            opcode != SpvOpExtInst) ||
-           (opcode >= SpvOpDecorate && opcode <= SpvOpGroupMemberDecorate) ||
-           opcode == SpvOpModuleProcessed || opcode == SpvOpExecutionModeId ||
-           opcode == SpvOpDecorateId;
-}
-
-/* Anything else in among the decorations would never be lifted, nor keep what it names. */
-static void check_preamble(const spv_binary *binary)
-{
-    SPV_EACH_IN_PREAMBLE (instruction, binary) {
-        uint32_t opcode = spv_opcode(instruction);
-        const char *name = spv_opcode_name(opcode);
-        bool may_define =
-            opcode == SpvOpString || opcode == SpvOpExtInstImport || opcode == SpvOpDecorationGroup;
-        if (name && ((opcode < FIRST_EXTENSION_OPCODE && !is_core_preamble(instruction)) ||
-                     (!may_define && spv_defined_by(binary, instruction))))
-            SPV_FAIL(binary, instruction, "Op%s must come after the names and decorations", name);
-    }
-}
-
-typedef struct {
-    spv_binary *binary;
-    ph_bytes input;
-} reading;
 
 static void read_module(void *argument)
 {
-    spv_binary *binary = ((reading *)argument)->binary;
-    read_header(binary, ((reading *)argument)->input);
+    reader *r = argument;
+    spv_binary *binary = r->binary;
+    read_header(binary, r->input);
 
     /* An instruction with a result has two words or more. */
     binary->dense_count = binary->word_count / 2;
@@ -242,21 +237,19 @@ static void read_module(void *argument)
                      binary->word_count < SPV_MOST_WORDS ? binary->word_count : SPV_MOST_WORDS);
     binary->globals_start = binary->globals_end = SPV_HEADER_WORDS;
 
-    reader r = {.binary = binary};
     SPV_EACH_IN_MODULE (instruction, binary)
-        read_instruction(&r, instruction);
+        read_instruction(r, instruction);
     const uint32_t *end = binary->words + binary->word_count;
-    if (r.open_function)
+    if (r->open_function)
         SPV_FAIL(binary, end, "the file ends inside the function that starts at word %u",
-                 spv_offset(binary, r.open_function));
-    if (!r.has_memory_model)
+                 spv_offset(binary, r->open_function));
+    if (!r->has_memory_model)
         SPV_FAIL(binary, end, "the module has no OpMemoryModel");
     if (binary->functions.count == 0)
         binary->trailer = binary->globals_end;
 
-    check_preamble(binary);
-    spv_pin_unfamiliar(binary, &r.unfamiliar);
-    PH_RELEASE(binary->context, r.unfamiliar);
+    spv_pin_unfamiliar(binary, &r->unfamiliar);
+    PH_RELEASE(binary->context, r->unfamiliar);
     spv_read_decorations(binary);
 }
 
@@ -265,7 +258,7 @@ spv_binary *spv_read(ph_context *context, ph_bytes input)
     ph_arena arena = ph_arena_create(context);
     spv_binary *binary = PH_NEW(&arena, spv_binary);
     *binary = (spv_binary){.context = context, .arena = arena};
-    if (!ph_try(context, read_module, &(reading){binary, input})) {
+    if (!ph_try(context, read_module, &(reader){.binary = binary, .input = input})) {
         if (spv_seems_written_as_text(input))
             ph_note(context, PH_NO_POSITION,
                     "each byte 10 follows a 13, as if the binary was written in text mode");
