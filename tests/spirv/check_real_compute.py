@@ -4,9 +4,10 @@ Each path is a .comp or .spv file, or a folder of them; other stages are passed 
 push constants and workgroup size come from the original module. Of many seeded inputs, those under
 which the original writes the most are used. Integers must be equal and floats close.
 
-An arbitrary input can make a sound shader read memory that it never wrote, so only inputs with
-repeatable results are used. A module is named and not counted if too few are left, if it writes
-nothing, or if lavapipe cannot run it."""
+An arbitrary input can make a sound shader divide by zero, or read memory that it never wrote. So an
+input is used only if its results repeat, also in another process and with divisors of 0 made 1. A
+module is named and not counted if too few are left, if it writes nothing, or if lavapipe cannot
+run it."""
 
 import argparse
 import functools
@@ -19,7 +20,7 @@ from enum import Enum
 from pathlib import Path
 from typing import NamedTuple
 
-from harness import contents, faults, tools
+from harness import contents, divisors, faults, tools
 from harness.batch import VALIDATOR_FLAGS
 from harness.device import Device
 from harness.interface import CannotRun, Interface, compute_entry_points
@@ -45,7 +46,7 @@ class Sample(NamedTuple):
     results: list[bytes]
 
 
-def busiest_runs(options: argparse.Namespace, device: Device,
+def busiest_runs(options: argparse.Namespace, device: Device, guarded: Device,
                  interface: Interface) -> tuple[list[Sample], bool]:
     """The repeatable runs that write the most, and whether any other was not repeatable."""
     best: list[Sample] = []
@@ -57,7 +58,7 @@ def busiest_runs(options: argparse.Namespace, device: Device,
         to_beat = best[-1].score if len(best) == options.inputs else 0
         if score <= to_beat or any(run == each.run for each in best):
             continue
-        if any(device.execute(run) != results for _ in range(REPEATS)):
+        if any(each.execute(run) != results for each in [device] * REPEATS + [guarded]):
             varied = True
             continue
         best = sorted([*best, Sample(score, run, results)], key=lambda each: -each.score)
@@ -92,10 +93,13 @@ def require_faults_caught(options: argparse.Namespace, device: Device, interface
 
 def compare(options: argparse.Namespace, interface: Interface, original: Path,
             optimized: Path) -> tuple[Outcome, str]:
-    with Device(options.runner) as device:
+    without_zeros = optimized.with_name("guarded.spv")
+    divisors.write_guarded(original, without_zeros)
+    with Device(options.runner) as device, Device(options.runner) as guarded:
         try:
             device.load(original, interface.program)
-            samples, varied = busiest_runs(options, device, interface)
+            guarded.load(without_zeros, interface.program)
+            samples, varied = busiest_runs(options, device, guarded, interface)
         except Failure as failure:
             raise CannotRun(" ".join(str(failure).split())[:200]) from None
     if varied and len(samples) < options.inputs:
