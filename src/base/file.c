@@ -76,12 +76,31 @@ ph_bytes ph_read_file(ph_context *context, const char *path)
     return (ph_bytes){job.contents.items, job.contents.count};
 }
 
+/* Returns the last part of the path, or null if the folder before it is not there. */
+static const char *find_folder(const char *path, struct stat *status)
+{
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    char folder[PATH_MAX];
+    int length = snprintf(folder, sizeof folder, "%.*s.", (int)(name - path), path);
+    return (size_t)length < sizeof folder && stat(folder, status) == 0 ? name : NULL;
+}
+
+static bool is_one_node(const struct stat *a, const struct stat *b)
+{
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
 bool ph_is_same_file(const char *first, const char *second)
 {
     struct stat a, b;
-    if (stat(first, &a) != 0 || stat(second, &b) != 0)
+    if (strcmp(first, "-") == 0 || strcmp(second, "-") == 0)
         return strcmp(first, second) == 0;
-    return S_ISREG(a.st_mode) && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+    if (stat(first, &a) == 0 && stat(second, &b) == 0)
+        return S_ISREG(a.st_mode) && is_one_node(&a, &b);
+    const char *first_name = find_folder(first, &a), *second_name = find_folder(second, &b);
+    if (!first_name || !second_name)
+        return strcmp(first, second) == 0;
+    return strcmp(first_name, second_name) == 0 && is_one_node(&a, &b);
 }
 
 /* These return 0 or an errno. */

@@ -2,6 +2,7 @@
 #include "cli/job.h"
 
 #include "cli/report/report.h"
+#include "cli/side_files.h"
 #include "passes/trace.h"
 
 #include <pthread.h>
@@ -139,6 +140,7 @@ static bool can_show_progress(const cli *c)
 static void write_depfile(void *argument)
 {
     const batch *b = argument;
+    cli_protect_outputs(b->context, "--depfile", b->c->depfile, b->outputs, b->c->operands.count);
     ph_text rules = {0};
     for (uint32_t i = 0; i < b->c->operands.count; i++)
         ph_append(b->context, &rules, "%s", b->outcomes[i].dependencies);

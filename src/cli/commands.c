@@ -47,11 +47,10 @@ void cli_run(cli *c)
 void cli_compile(cli *c)
 {
     const ph_target *target = cli_sole_target(c);
-    if (c->output && strcmp(c->output, "-") != 0 &&
-        ph_is_same_file(c->operands.items[0], c->output))
-        ph_fail(&c->context, PH_NO_POSITION, "-o would replace the source '%s'", c->output);
-    if (c->output)
+    if (c->output) {
+        cli_protect_inputs(&c->context, c, "-o", c->output);
         cli_check_side_files(c, &c->output);
+    }
     delegate(c, family_of(target).compile, "compile");
 }
 

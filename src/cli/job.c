@@ -1,6 +1,7 @@
 #include "cli/job.h"
 
 #include "cli/depfile.h"
+#include "cli/side_files.h"
 
 cli_place cli_place_of(cli_job *job, ph_position position)
 {
@@ -85,22 +86,23 @@ ph_bytes cli_optimize_input(cli_job *job, const ph_selection *selection)
 
 typedef struct {
     ph_context *context;
-    ph_attachment file;
+    const char *path;
+    ph_bytes bytes;
     bool is_executable;
 } writing;
 
 static void write_file(void *argument)
 {
     const writing *work = argument;
-    (work->is_executable ? ph_write_executable : ph_write_file)(work->context, work->file.path,
-                                                                work->file.bytes);
+    (work->is_executable ? ph_write_executable : ph_write_file)(work->context, work->path,
+                                                                work->bytes);
 }
 
 void cli_write_file(cli_job *job, const char *path, ph_bytes bytes)
 {
     const char *input = job->subject;
     job->subject = strcmp(path, "-") == 0 ? "<stdout>" : path;
-    writing work = {&job->context, {path, bytes}, job->writes_executable && path == job->output};
+    writing work = {&job->context, path, bytes, job->writes_executable && path == job->output};
     cli_hold_interrupts(job->interrupts);
     bool is_written = ph_try(&job->context, write_file, &work);
     cli_release_interrupts(job->interrupts);
@@ -123,10 +125,8 @@ static void write_dependencies(cli_job *job)
 
 static void write_attachment(cli_job *job, ph_attachment file)
 {
-    bool is_input = strcmp(file.path, "-") != 0 && ph_is_same_file(file.path, job->input);
-    if (is_input || ph_is_same_file(file.path, job->output))
-        ph_fail(&job->context, PH_NO_POSITION, "'%s' is the %s, and cannot take a further file too",
-                file.path, is_input ? "input" : "output");
+    cli_protect_inputs(&job->context, job->c, file.option, file.path);
+    cli_protect_outputs(&job->context, file.option, file.path, &job->output, 1);
     cli_write_file(job, file.path, file.bytes);
 }
 

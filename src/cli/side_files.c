@@ -1,44 +1,53 @@
 #include "cli/side_files.h"
 
-typedef struct {
-    const char *option, *path, *example;
-} side_file;
-
-static void protect(cli *c, side_file file, const char *what, const char *const *paths,
-                    uint32_t count)
+static void protect(ph_context *context, const char *writer, const char *path, const char *role,
+                    const char *const *others, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++)
-        if (ph_is_same_file(file.path, paths[i]))
-            ph_fail(&c->context, PH_NO_POSITION, "%s would replace the %s '%s'", file.option, what,
-                    paths[i]);
+        if (ph_is_same_file(path, others[i]))
+            ph_fail(context, PH_NO_POSITION, "%s would replace the %s '%s'", writer, role,
+                    others[i]);
 }
 
-static void check(cli *c, side_file file, const char *const *outputs)
+void cli_protect_inputs(ph_context *context, const cli *c, const char *writer, const char *path)
 {
-    if (!file.path)
+    if (strcmp(path, "-") == 0)
         return;
-    if (strcmp(file.path, "-") == 0) {
+    const ph_strings *lists[] = {&c->operands, &c->settings.rule_files, &c->settings.option_files};
+    for (size_t i = 0; i < PH_COUNT_OF(lists); i++)
+        protect(context, writer, path, "input", lists[i]->items, lists[i]->count);
+}
+
+void cli_protect_outputs(ph_context *context, const char *writer, const char *path,
+                         const char *const *outputs, uint32_t count)
+{
+    protect(context, writer, path, "output", outputs, count);
+}
+
+static void check(cli *c, const char *option, const char *path, const char *example,
+                  const char *const *outputs)
+{
+    if (!path)
+        return;
+    if (strcmp(path, "-") == 0) {
         if (c->wants_json || strcmp(outputs[0], "-") == 0)
-            ph_fail(&c->context, PH_NO_POSITION, "%s - and %s cannot share standard output",
-                    file.option, c->wants_json ? "--json" : "-o -");
+            ph_fail(&c->context, PH_NO_POSITION, "%s - and %s cannot share standard output", option,
+                    c->wants_json ? "--json" : "-o -");
         return;
     }
     /* This is what `--report *.spv` comes to. */
-    if (ph_target_of(file.path))
+    if (ph_target_of(path))
         ph_fail(&c->context, PH_NO_POSITION,
-                "%s needs the name of a file to write, such as %s, and not '%s'", file.option,
-                file.example, file.path);
-    protect(c, file, "input", c->operands.items, c->operands.count);
-    protect(c, file, "input", c->settings.rule_files.items, c->settings.rule_files.count);
-    protect(c, file, "input", c->settings.option_files.items, c->settings.option_files.count);
-    protect(c, file, "output", outputs, c->operands.count);
+                "%s needs the name of a file to write, such as %s, and not '%s'", option, example,
+                path);
+    cli_protect_inputs(&c->context, c, option, path);
+    cli_protect_outputs(&c->context, option, path, outputs, c->operands.count);
 }
 
 void cli_check_side_files(cli *c, const char *const *outputs)
 {
-    side_file report = {"--report", c->report, "report.html"};
-    check(c, report, outputs);
-    check(c, (side_file){"--depfile", c->depfile, "out.d"}, outputs);
+    check(c, "--report", c->report, "report.html", outputs);
+    check(c, "--depfile", c->depfile, "out.d", outputs);
     if (c->report && c->depfile)
-        protect(c, report, "output", &c->depfile, 1);
+        cli_protect_outputs(&c->context, "--report", c->report, &c->depfile, 1);
 }

@@ -11,7 +11,7 @@ typedef enum { PH_EMIT_SAME_LANGUAGE, PH_EMIT_IR, PH_EMIT_IL } ph_emit;
 
 /* A further file that an option asks for, such as a source map. The caller writes it. */
 typedef struct {
-    const char *path;
+    const char *option, *path;
     ph_bytes bytes;
 } ph_attachment;
 

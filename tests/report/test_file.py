@@ -90,13 +90,15 @@ class Command(ReportCase):
         module = self.read(self.shader(name="shader"))
         (self.folder / "link").symlink_to("shader")
         for page, complaint in (("shader", "the input"), ("link", "the input"),
-                                ("out", "the output"), ("other.spv", "such as report.html")):
+                                ("out", "the output"), ("./out", "the output"),
+                                ("other.spv", "such as report.html")):
             self.assertIn(complaint, self.messages("opt", "--target=spirv", "shader", "-o", "out",
                                                    "--report", page, status=2))
         self.assertEqual((self.files(), self.read("shader")), (["link", "shader"], module))
-        self.assertIn("the output", self.messages("opt", "--target=spirv", "-O0", "shader", "-o",
-                                                  "out", "--report=./out", status=1))
-        self.assertEqual(self.read("out"), module)
+        self.assertIn("the output", self.messages("opt", "--target=spirv", "-O0", "shader",
+                                                  "--out-dir=new", "--report=./new/shader",
+                                                  status=1))
+        self.assertEqual(self.read("new/shader"), module)
 
     def test_a_page_that_cannot_be_written_is_an_error(self) -> None:
         for where in ("-o", "out.spv"), ("--out-dir", "out"):

@@ -110,13 +110,17 @@ class Outputs(SampleCase):
         self.write("out.bin", "old")
         before = {name: self.read(name) for name in ("counter.teal", "flags", "out.bin")}
         for words, status, complaint in (
-                ("compile counter.teal -o ./counter.teal", 2, "would replace the source"),
+                ("compile counter.teal -o ./counter.teal", 2, "would replace the input"),
+                ("compile counter.teal @flags -o flags", 2, "would replace the input"),
+                ("opt counter.teal -o new --depfile ./new", 2, "would replace the output"),
                 ("compile counter.teal -o out.bin --depfile ./out.bin", 2, "replace the output"),
                 ("opt counter.teal @flags -o out.bin --depfile flags", 2, "replace the input"),
                 ("opt --depfile counter.teal shader.spv --out-dir out", 2, "such as out.d"),
                 ("opt counter.teal --depfile -", 2, "cannot share standard output"),
-                ("opt counter.teal -o out.bin --source-map=counter.teal", 1, "is the input"),
-                ("opt counter.teal -o out.bin --source-map out.bin", 1, "is the output")):
+                ("opt counter.teal -o out.bin --source-map=counter.teal", 1, "replace the input"),
+                ("opt counter.teal @flags -o out.bin --source-map=flags", 1, "replace the input"),
+                ("opt counter.teal -o new --source-map=./new", 1, "replace the output"),
+                ("opt counter.teal -o out.bin --source-map out.bin", 1, "replace the output")):
             self.assertIn(complaint, self.messages(*words.split(), status=status))
         self.assertEqual({name: self.read(name) for name in before}, before)
 

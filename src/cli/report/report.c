@@ -61,8 +61,8 @@ static void write_page(void *argument)
 {
     cli_report *report = argument;
     cli *c = report->c;
-    /* Only now that the outputs exist can they be known under another name. */
-    cli_check_side_files(c, report->outputs);
+    /* Only now that the outputs exist is every other name of theirs known. */
+    cli_protect_outputs(&c->context, "--report", c->report, report->outputs, c->operands.count);
     bool is_whole = cli_open_fragment(&report->page);
     for (uint32_t i = 0; i < c->operands.count; i++)
         is_whole &= !report->entries[i].ran_out_of_memory;

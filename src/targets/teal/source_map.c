@@ -56,6 +56,7 @@ void teal_attach_source_map(const teal_program *program, const teal_options *opt
         separator = ",";
     }
     ph_append(context, &text, "\n]}\n");
-    ph_attachment map = {path_of_map(context, options, request), {text.items, text.count}};
+    ph_attachment map = {
+        "--source-map", path_of_map(context, options, request), {text.items, text.count}};
     PH_PUSH(context, *request->attachments, map);
 }
