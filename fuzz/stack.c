@@ -20,14 +20,14 @@ typedef struct {
     sm_outcome outcome;
 } execution;
 
-static size_t give_input(void *user, uint8_t *bytes, size_t capacity)
+static ptrdiff_t give_input(void *user, uint8_t *bytes, size_t capacity)
 {
     static const char input[] = "3\n-12\nab\n70000000000000000000\n\xc3\xa9";
     execution *e = user;
     size_t size = e->has_read || capacity < sizeof input ? 0 : sizeof input - 1;
     e->has_read = true;
     memcpy(bytes, input, size);
-    return size;
+    return (ptrdiff_t)size;
 }
 
 static bool take_output(void *user, const uint8_t *bytes, size_t count)

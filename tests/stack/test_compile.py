@@ -96,6 +96,11 @@ class Compile(harness.Case):
         self.assertEqual(self.execute("sh", "-c", '"$0" 1< p.eta', program),
                          harness.Result(b"", 1, "p.eta: error: cannot write the output\n"))
 
+    def test_input_that_cannot_be_read(self) -> None:
+        program = self.build(self.eta("65 O I O"))
+        self.assertEqual(self.execute("sh", "-c", '"$0" < .', program),
+                         harness.Result(b"A", 1, "p.eta: error: cannot read the input\n"))
+
     def test_large_programs(self) -> None:
         for count, attribute in ((2000, "#0 = { noinline }"), (5000, "optnone")):
             path = self.whitespace("push 0;" + "push 3; add;" * count + "outi; end")

@@ -122,6 +122,14 @@ class Streams(harness.Case):
             with self.subTest(text):
                 self.assertRegex(self.run_program(program, stdin=text).message, "readc: .*UTF-8")
 
+    def test_input_that_cannot_be_read_is_not_its_end(self) -> None:
+        program = self.folder / self.whitespace("push 65; outc; push 0; readc; end")
+        with open(self.folder / "sink", "wb") as write_only:
+            result = subprocess.run([support.PINHOLE, "run", "--eof=0", program], stdin=write_only,
+                                    capture_output=True, timeout=support.HANG_SECONDS)
+        self.assertEqual((result.stdout, result.returncode), (b"A", 1))
+        self.assertIn(b"cannot read the input", result.stderr)
+
     def test_output_that_cannot_be_written_is_an_error(self) -> None:
         for text in ("push 65; outc; end", "label a; push 65; outc; jmp a"):
             with self.subTest(text), open(self.folder / self.whitespace(text), "rb") as read_only:

@@ -8,11 +8,10 @@
 
 #include <unistd.h>
 
-static size_t read_input(void *user, uint8_t *bytes, size_t capacity)
+static ptrdiff_t read_input(void *user, uint8_t *bytes, size_t capacity)
 {
     (void)user;
-    ssize_t count = ph_read_some(STDIN_FILENO, bytes, capacity);
-    return count < 0 ? 0 : (size_t)count;
+    return ph_read_some(STDIN_FILENO, bytes, capacity);
 }
 
 static bool write_output(void *user, const uint8_t *bytes, size_t count)

@@ -23,6 +23,7 @@ const char *sm_fault_text(sm_fault fault)
         [SM_FAULT_NO_END] = "ran past the last instruction",
         [SM_FAULT_MEMORY_LIMIT] = "out of memory (--max-memory sets the limit)",
         [SM_FAULT_STEP_LIMIT] = "too many steps (--max-steps sets the limit)",
+        [SM_FAULT_CANNOT_READ] = "cannot read the input",
         [SM_FAULT_CANNOT_WRITE] = "cannot write the output",
     };
     return texts[fault];

@@ -30,6 +30,7 @@ const char *sm_fault_global(sm_fault fault)
         [SM_FAULT_NO_END] = "@no_end",
         [SM_FAULT_MEMORY_LIMIT] = "@memory_limit",
         [SM_FAULT_STEP_LIMIT] = "@step_limit",
+        [SM_FAULT_CANNOT_READ] = "@cannot_read",
         [SM_FAULT_CANNOT_WRITE] = "@cannot_write",
     };
     return names[fault];

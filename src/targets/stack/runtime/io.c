@@ -128,7 +128,9 @@ static int read_byte(sm_machine *machine)
     sm_buffer *input = &machine->input;
     if (input->next == input->end && !machine->input_has_ended) {
         flush(machine);
-        size_t count = environment->read(environment->user, input->bytes, SM_BUFFER_SIZE);
+        ptrdiff_t count = environment->read(environment->user, input->bytes, SM_BUFFER_SIZE);
+        if (count < 0)
+            sm_raise(machine, SM_FAULT_CANNOT_READ);
         input->next = input->bytes;
         input->end = input->bytes + count;
         machine->input_has_ended = !count;

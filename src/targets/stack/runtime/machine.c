@@ -149,6 +149,7 @@ sm_outcome sm_with_machine(const sm_program *program, const sm_environment *envi
     if (!sm_flush(machine) && !machine->fault)
         machine->fault = SM_FAULT_CANNOT_WRITE;
     release(machine);
-    bool has_position = machine->fault && machine->fault != SM_FAULT_CANNOT_WRITE;
+    bool has_position = machine->fault && machine->fault != SM_FAULT_CANNOT_READ &&
+                        machine->fault != SM_FAULT_CANNOT_WRITE;
     return (sm_outcome){machine->fault, has_position ? machine->position : PH_NO_POSITION};
 }

@@ -10,8 +10,8 @@
 #define SM_NO_STEP_LIMIT UINT64_MAX
 
 typedef struct {
-    /* Waits for at least one byte. Returns how many it read, which is 0 at the end. */
-    size_t (*read)(void *user, uint8_t *bytes, size_t capacity);
+    /* Waits for at least one byte. Returns how many it read, 0 at the end, or -1 on failure. */
+    ptrdiff_t (*read)(void *user, uint8_t *bytes, size_t capacity);
     /* Returns false unless it wrote them all. */
     bool (*write)(void *user, const uint8_t *bytes, size_t count);
     void *user;

@@ -21,13 +21,19 @@ refill:
   call void @flush()
   %buffer = bitcast [65536 x i8]* @input to i8*
   %count = call i64 @read(i32 0, i8* %buffer, i64 65536)
+  %has_failed = icmp slt i64 %count, 0
+  br i1 %has_failed, label %fail, label %filled
+fail:
+  call void @fail_in_stream(%text* @cannot_read)
+  unreachable
+filled:
   store i64 0, i64* @input_next
   store i64 %count, i64* @input_end
-  %is_over = icmp sle i64 %count, 0
+  %is_over = icmp eq i64 %count, 0
   store i1 %is_over, i1* @input_has_ended
   br i1 %is_over, label %ended, label %take
 take:
-  %index = phi i64 [ %next, %open ], [ 0, %refill ]
+  %index = phi i64 [ %next, %open ], [ 0, %filled ]
   %place = getelementptr [65536 x i8], [65536 x i8]* @input, i64 0, i64 %index
   %byte = load i8, i8* %place
   %wide = zext i8 %byte to i64

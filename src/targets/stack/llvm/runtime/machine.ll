@@ -7,7 +7,7 @@ declare i8* @signal(i32, i8*)
 declare i8* @memmove(i8*, i8*, i64)
 
 @message_format = private constant [23 x i8] c"%s:%u:%u: error: %s%s\0A\00"
-@output_format = private constant [15 x i8] c"%s: error: %s\0A\00"
+@stream_format = private constant [15 x i8] c"%s: error: %s\0A\00"
 ; For failures that come from deep inside a slow path.
 @site = internal global i64 0
 
@@ -29,11 +29,11 @@ define internal void @fail(%text* %fault, i64 %site) cold noinline noreturn {
   unreachable
 }
 
-; Output is buffered, so no one instruction is to blame.
-define internal void @fail_to_write() cold noinline noreturn {
+; Input and output are buffered, so no one instruction is to blame.
+define internal void @fail_in_stream(%text* %fault) cold noinline noreturn {
   %file = load i8*, i8** @file
-  %format = bitcast [15 x i8]* @output_format to i8*
-  %written = call i32 (i32, i8*, ...) @dprintf(i32 2, i8* %format, i8* %file, %text* @cannot_write)
+  %format = bitcast [15 x i8]* @stream_format to i8*
+  %written = call i32 (i32, i8*, ...) @dprintf(i32 2, i8* %format, i8* %file, %text* %fault)
   call void @exit(i32 1)
   unreachable
 }

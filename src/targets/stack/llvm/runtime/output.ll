@@ -9,7 +9,7 @@ define internal void @check_output(i32 %status) alwaysinline {
   %has_failed = icmp slt i32 %status, 0
   br i1 %has_failed, label %fail, label %go_on
 fail:
-  call void @fail_to_write()
+  call void @fail_in_stream(%text* @cannot_write)
   unreachable
 go_on:
   ret void
