@@ -72,6 +72,11 @@ class Layout(Case):
         self.becomes(control("if (true) if (b) x = 1; else // why\n{ ; }\nelse x = 2; x = 3;\n"),
                      control("if (b) x = 1; // why\n").replace("why\n", "why\n x = 3;\n"))
 
+    def test_a_comment_that_ends_in_a_backslash_takes_no_code_with_it(self) -> None:
+        self.write("in.p4", control("if (true) {\n    x = 1; // \\\n\n}\nx = 2 + 3;\n"))
+        self.write("out.p4", self.printed("opt", "in.p4", "-fno-constant-folding"))
+        self.assertIn("x = 5;", self.printed("opt", "out.p4"))
+
     def test_a_number_does_not_swallow_a_macro(self) -> None:
         """C's preprocessor reads 1..M and 0xE+M as one token each."""
         self.becomes("#define M 9\n" + control("""
@@ -135,6 +140,14 @@ class Layout(Case):
     def test_a_variable_that_moves_is_not_named_like_a_final_state(self) -> None:
         self.write("in.p4", "parser p() { state start { bool accept; if (accept) accept = true; }}")
         self.assertIn("select(accept_0)", self.printed("opt", "in.p4", "-fremove-parser-if"))
+
+    def test_a_hint_goes_with_the_if_of_a_parser(self) -> None:
+        text = ("parser p(inout bool b) { state start { if (b) HINT { b = false; } }\n"
+                "state next { if (b) HINT { if (!b) b = true; } } }")
+        plain = self.printed("opt", self.write("plain.p4", text.replace("HINT", "")),
+                             "-fremove-parser-if")
+        self.assertNotIn("if", plain)
+        self.becomes(text.replace("HINT", "@likely"), plain, "-fremove-parser-if")
 
     def test_ways_of_saving_a_file_are_kept(self) -> None:
         for text in ("\ufeff" + SMALL, SMALL.replace("\n", "\r\n"), SMALL.replace("    ", "\t"),

@@ -89,7 +89,7 @@ static const char *obstacle_in(const splitter *split, const p4_node *statement, 
         const char *obstacle = obstacle_in(split, statement->then, has_macros);
         return obstacle ? obstacle : obstacle_in(split, statement->otherwise, has_macros);
     }
-    if (block->annotations)
+    if (p4_has_lasting_annotation(block))
         return "a block has an annotation";
     P4_EACH (item, block) {
         if (p4_is_declaration(item) &&
@@ -247,8 +247,9 @@ static void add_statements(splitter *split, p4_node *statement, bool is_whole_st
 {
     const p4_node *block = block_of(statement);
     bool is_cut = has_if(statement);
-    bool is_opened = block && (is_cut || statement != block ||
-                               (is_whole_state && p4_is_editable(block) && !block->annotations));
+    bool is_opened =
+        block && (is_cut || statement != block ||
+                  (is_whole_state && p4_is_editable(block) && !p4_has_lasting_annotation(block)));
     if (is_opened) {
         P4_EACH (item, block) {
             if (is_cut && p4_is_declaration(item))

@@ -154,6 +154,8 @@ p4_node *p4_apply_rules(p4_rewriter *rewriter, p4_node *node, p4_place place);
 
 /* Rewrites a declaration, a statement or a list of them. */
 void p4_rewrite_code(p4_rewriter *rewriter, p4_node *parent, p4_node **slot);
+/* Any but @likely and @unlikely, which mean nothing once the branch is gone. */
+bool p4_has_lasting_annotation(const p4_node *block);
 bool p4_is_nothing(const p4_rewriter *rewriter, const p4_node *statement);
 /* The value of an expression that may be relied on, or null. */
 const p4_value *p4_known_value(const p4_rewriter *rewriter, p4_node *node);

@@ -6,8 +6,7 @@ const p4_value *p4_known_value(const p4_rewriter *rewriter, p4_node *node)
     return node->flags & P4_IS_FOLDABLE ? p4_evaluate(rewriter->program, node) : NULL;
 }
 
-/* @likely and @unlikely mean nothing once the branch is gone. */
-static bool has_lasting_annotation(const p4_node *block)
+bool p4_has_lasting_annotation(const p4_node *block)
 {
     P4_EACH (annotation, block->annotations)
         if (!p4_symbol_is(annotation->name, "likely") &&
@@ -34,7 +33,7 @@ bool p4_is_nothing(const p4_rewriter *rewriter, const p4_node *statement)
     if (statement->kind == P4_NODE_EMPTY)
         return p4_is_editable(statement);
     if (statement->kind != P4_NODE_BLOCK || !p4_is_editable(statement) ||
-        has_lasting_annotation(statement) || holds_only_comments(rewriter, statement))
+        p4_has_lasting_annotation(statement) || holds_only_comments(rewriter, statement))
         return false;
     P4_EACH (item, statement)
         if (!p4_is_nothing(rewriter, item))
@@ -44,7 +43,7 @@ bool p4_is_nothing(const p4_rewriter *rewriter, const p4_node *statement)
 
 static bool is_mergeable(const p4_rewriter *rewriter, const p4_node *block)
 {
-    if (block->kind != P4_NODE_BLOCK || !p4_is_editable(block) || has_lasting_annotation(block))
+    if (block->kind != P4_NODE_BLOCK || !p4_is_editable(block) || p4_has_lasting_annotation(block))
         return false;
     /* A macro among its statements may declare something in another configuration. */
     P4_EACH (item, block)

@@ -82,6 +82,9 @@ static void print_unbraced(p4_printer *printer, const p4_node *block, bool ends_
 
     /* The last line end stays if a comment may run to it, and more follows the block. */
     trim_output(printer, start, ends_line ? is_space : is_blank);
+    /* A backslash keeps its line end, or the comment that it ends would take in the next line. */
+    if (out->count > start && PH_LAST(*out) == '\\')
+        p4_put_text(printer, printer->line_end);
     uint32_t first = start;
     while (first < out->count && is_space(out->items[first]))
         first++;
