@@ -10,6 +10,17 @@ const bit<8> JOIN(fir, st) = JOIN(8w, 1);
 #elif 1
 #error this isn't read
 #endif
+#if 0
+#elifdef UNSET
+#error not defined
+#elifndef JOIN
+#error defined
+#elifdef JOIN
+#define FOUND first
+#else
+#error taken already
+#endif
+const bit<8> found = FOUND;
 const string text = QUOTE("a" + b);
 const int self = 0x_f + 0b11 + 0o7 + 0d9 + 0377;
 const bit<self - 410> one = 1;
@@ -22,6 +33,8 @@ typedef header inner_t { bit f; } renamed_t;
 extern void take(in bit<8> a, in bit<8> b = 2);
 extern void pick(in bit<8> this_one);
 extern void pick(in bool that_one);
+extern void same<T>(in T a, in T b);
+action named_like_a_type(in inner_t inner_t, in tuple<inner_t> other) { }
 T identity<T>(in T value) @atomic { return value; }
 extern Store<T> {
     Store(T initial);
@@ -48,6 +61,7 @@ control c(inout renamed_t h) {
         box<bit<8>> boxed = {content = 1};
         boxed = {...};
         h = {#};
+        same({key}, boxed);
         bit<4> cells[2] = {key[1 +: 4], .one ++ 3w0};
         for (bit<4> cell in cells) { if (cell == 0) break; }
         for (bit<8> i = 0, key = 1; i < 2; i += 1) continue;

@@ -158,15 +158,25 @@ static bool settle_type_argument(p4_checker *checker, p4_call *call, uint32_t n)
     return true;
 }
 
+static void infer_from_arguments(p4_checker *checker, p4_call *call, bool that_need_context)
+{
+    P4_EACH (parameter, call->parameters) {
+        const p4_node *given = p4_argument_for(checker->program, call->node->arguments, parameter);
+        if (!given)
+            given = parameter->value;
+        if (given && p4_needs_context(given) == that_need_context)
+            p4_infer_from(checker, &call->inference, parameter->type, given);
+    }
+}
+
 static bool infer_type_arguments(p4_checker *checker, p4_call *call)
 {
     uint32_t count = p4_length(call->inference.bindings.parameters);
-    P4_EACH (parameter, call->parameters) {
-        const p4_node *given = p4_argument_for(checker->program, call->node->arguments, parameter);
-        if (count && (given || parameter->value))
-            p4_infer_from(checker, &call->inference, parameter->type,
-                          given ? given : parameter->value);
-    }
+    if (!count)
+        return true;
+    /* Values in braces are a tuple only if no other argument says what they are. */
+    infer_from_arguments(checker, call, false);
+    infer_from_arguments(checker, call, true);
     for (uint32_t i = 0; i < count; i++)
         if (!settle_type_argument(checker, call, i))
             return false;

@@ -8,6 +8,8 @@ typedef enum {
     IFDEF,
     IFNDEF,
     ELIF,
+    ELIFDEF,
+    ELIFNDEF,
     ELSE,
     ENDIF,
     DEFINE,
@@ -22,9 +24,9 @@ typedef enum {
 
 static directive_kind kind_of(const p4_token *directive)
 {
-    static const char *const names[OTHER] = {"if",      "ifdef",  "ifndef", "elif",    "else",
-                                             "endif",   "define", "undef",  "include", "error",
-                                             "warning", "pragma", "line"};
+    static const char *const names[OTHER] = {"if",       "ifdef", "ifndef",  "elif",   "elifdef",
+                                             "elifndef", "else",  "endif",   "define", "undef",
+                                             "include",  "error", "warning", "pragma", "line"};
     if (directive->kind == P4_NUMBER)
         return LINE;
     directive_kind kind = IF;
@@ -166,7 +168,11 @@ static bool change_branch(p4_preprocessor *preprocessor, const p4_token *directi
     conditional->has_else = kind == ELSE;
     if (conditional->has_taken_branch)
         return false;
-    conditional->has_taken_branch = kind == ELSE || p4_read_condition(preprocessor, directive);
+    if (kind == ELIFDEF || kind == ELIFNDEF)
+        conditional->has_taken_branch =
+            (read_macro_name(preprocessor, directive)->macro != NULL) == (kind == ELIFDEF);
+    else
+        conditional->has_taken_branch = kind == ELSE || p4_read_condition(preprocessor, directive);
     return conditional->has_taken_branch;
 }
 
@@ -221,6 +227,8 @@ static void obey(p4_preprocessor *preprocessor, const p4_token *directive)
     case IFDEF:
     case IFNDEF: open_conditional(preprocessor, directive); break;
     case ELIF:
+    case ELIFDEF:
+    case ELIFNDEF:
     case ELSE:
     case ENDIF:
         if (!change_branch(preprocessor, directive))

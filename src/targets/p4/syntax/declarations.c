@@ -53,6 +53,17 @@ static p4_node *parse_constant(p4_parser *parser, p4_node *annotations)
     return finish_with_semicolon(parser, parse_declarator(parser, node));
 }
 
+/* As in p4c, a parameter that is named like a type does not hide it from the other parameters. */
+static void resolve_past_parameters(p4_node *type)
+{
+    if (type->kind == P4_NODE_NAMED_TYPE && p4_has_kind(type->declaration, P4_NODE_PARAMETER) &&
+        p4_declares_type(type->declaration->shadowed))
+        type->declaration = type->declaration->shadowed;
+    for (uint32_t i = 0; i < p4_child_count(type); i++)
+        if (p4_child(type, i))
+            resolve_past_parameters(p4_child(type, i));
+}
+
 static p4_node *parse_parameter(p4_parser *parser)
 {
     p4_node *node = p4_begin_annotated(parser, P4_NODE_PARAMETER, p4_parse_annotations(parser));
@@ -60,6 +71,7 @@ static p4_node *parse_parameter(p4_parser *parser)
     if (kind == P4_IN || kind == P4_OUT || kind == P4_INOUT)
         node->op = p4_take(parser);
     node->type_ref = p4_parse_type(parser);
+    resolve_past_parameters(node->type_ref);
     return parse_declarator(parser, node);
 }
 
