@@ -2,8 +2,8 @@
 
 import re
 
-from harness import Case
-from support import ROOT, main
+from harness import Case, run
+from support import ROOT, main, tool
 
 EXAMPLE = (ROOT / "examples/transpose.s").read_text()
 START = '.attribute arch, "rv64gc_zba_zbb"\n.type f, @function\nf:\n'
@@ -98,6 +98,19 @@ class Reading(Case):
             return self.optimized(START + "nop\n" * (length - 7) + loop() + "ret")
         self.assertIn("_fallback", with_length(60000))
         self.assertNotIn("_fallback", with_length(60001))
+
+    def test_branches_stay_in_reach_of_an_old_clang(self) -> None:
+        assembler = [tool("llvm-mc-14"), "-triple=riscv64", "-filetype=obj", "-o", "out.o", "out.s"]
+        start = '.attribute 5, "rv64i2p0_m2p0_zba1p0"\n.type f, @function\nf:\n'
+        far, over = "bnez a1,.L1\nj .L2\n.L1:\n", f"beqz a1,.L2\n{loop()}"
+        for opening, length, changes in ((far, 1020, True), (far, 1030, False),
+                                         (over, 990, True), (over, 1015, False)):
+            with self.subTest(opening, length=length):
+                text = start + opening + "nop\n" * length + ".L2: ret\n"
+                self.assertNotEqual(self.optimized(text.replace("i2p0", "i2p1")),
+                                    text.replace("i2p0", "i2p1"))
+                self.assertEqual(self.optimized(text) != text, changes)
+                run(assembler, folder=self.folder)
 
     def first_guarded_line(self, text: str) -> int:
         messages = self.pinhole("opt", "-fopt-info", self.file("in.s", text), "-o", "out.s").stderr

@@ -53,6 +53,24 @@ unsigned rv_size_of(const rv_instruction *instruction)
     return number % 4096 ? 2 : 1;
 }
 
+uint64_t rv_most_bytes(const rv_code *code)
+{
+    enum { ONE = 4, PAIR = 8, LONGEST_CONSTANT = 32, PADDING = 64 };
+    uint64_t bytes = 0;
+    for (uint32_t i = 0; i < code->count; i++) {
+        const rv_instruction *at = &code->items[i];
+        if (rv_shape_of(at) == RV_SHAPE_NOTHING)
+            bytes += at->flags & RV_IS_ALIGNED ? PADDING : 0;
+        else if (rv_size_of(at) > 1)
+            bytes += LONGEST_CONSTANT;
+        else if (rv_shape_of(at) == RV_SHAPE_CALL || at->op == RV_TAIL)
+            bytes += PAIR;
+        else
+            bytes += at->flags & RV_IS_SYMBOLIC ? PAIR : ONE;
+    }
+    return bytes;
+}
+
 rv_op rv_scaled_add(unsigned shift, bool is_unsigned_word)
 {
     static const uint8_t ops[2][4] = {{RV_ADD, RV_SH1ADD, RV_SH2ADD, RV_SH3ADD},

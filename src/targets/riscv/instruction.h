@@ -184,6 +184,11 @@ rv_registers rv_reads_upper_half(const rv_instruction *instruction, bool of_resu
 /* How many machine instructions it stands for. */
 unsigned rv_size_of(const rv_instruction *instruction);
 
+enum { RV_BRANCH_REACH = 4094 };
+
+/* The bytes that it takes if none is compressed and each pseudo-instruction is at its longest. */
+uint64_t rv_most_bytes(const rv_code *code);
+
 /* `add` or one of its scaled forms, for a shift of up to 3. */
 rv_op rv_scaled_add(unsigned shift, bool is_unsigned_word);
 

@@ -9,6 +9,7 @@
 #define RV_LABEL_PREFIX ".Lpinhole"
 /* Marks the original of a loop that has been copied, so that a second run leaves it alone. */
 #define RV_FALLBACK_SUFFIX "_fallback"
+#define RV_OUT_OF_REACH "a branch might get too long for the assembler of clang 16 or older"
 
 typedef struct rv_symbol {
     /* In the input. Null for a new label. */
@@ -71,6 +72,8 @@ typedef struct {
     PH_VECTOR(rv_location) locations;
     /* The highest number in a label of ours. */
     uint32_t last_label;
+    /* Its assembler may not lengthen a branch that is out of reach, as clang's before 17 do not. */
+    bool has_short_branches;
     /* Why the whole file is left alone, or null. */
     const char *obstacle;
     ph_position obstacle_position;

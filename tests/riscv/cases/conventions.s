@@ -34,3 +34,26 @@ function passes_in_a_temporary
 function takes_a_temporary
 	add a0,a0,t3
 	ret
+
+function passes_to_a_global
+# CHECK-LABEL: passes_to_a_global:
+# CHECK-NEXT: li t0,9
+# CHECK-NEXT: tail is_global
+	li t0,9
+	li t4,9
+	tail is_global
+
+.weak is_global
+function is_global
+	add a0,a0,t0
+	ret
+
+function passes_to_a_directive
+# CHECK-LABEL: passes_to_a_directive:
+# CHECK-NEXT: li t3,9
+	li t3,9
+	tail reads_in_a_directive
+
+function reads_in_a_directive
+	.insn r 0x33, 0, 0, a0, a0, t3
+	ret

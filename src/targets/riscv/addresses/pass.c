@@ -67,6 +67,22 @@ static choice choose_for(rv_site *site, const ph_loop *loop)
                                                             : parts;
 }
 
+/* Adds the draft, and the branch that may lead past it, to the function's `bytes` if they fit. */
+static bool keeps_branches_in_reach(const rv_draft *draft, uint64_t *bytes)
+{
+    enum { BRANCH_BYTES = 4 };
+    const rv_optimizer *optimizer = draft->site->optimizer;
+    uint64_t grown = *bytes + rv_most_bytes(&draft->code) + BRANCH_BYTES;
+    if (optimizer->program->has_short_branches && grown > RV_BRANCH_REACH) {
+        ph_own_missed(optimizer->selection, &rv_passes[RV_PASS_STEP_POINTERS],
+                      position_of(draft->site, draft->root), "this loop is left as it is: %s",
+                      RV_OUT_OF_REACH);
+        return false;
+    }
+    *bytes = grown;
+    return true;
+}
+
 static rv_draft *choose_all(rv_site *site)
 {
     const ph_loop_forest *forest = &site->lifted.forest;
@@ -78,8 +94,10 @@ static rv_draft *choose_all(rv_site *site)
             add_to(&all, choose_for(site, loop));
         i = is_too_deep ? i + 1 : loop->index_end;
     }
+    uint64_t bytes = rv_most_bytes(&site->function->code);
     for (rv_draft **link = &all.first; *link;) {
-        if (rv_permit(site->optimizer, (*link)->strategy, position_of(site, (*link)->root)))
+        if (keeps_branches_in_reach(*link, &bytes) &&
+            rv_permit(site->optimizer, (*link)->strategy, position_of(site, (*link)->root)))
             link = &(*link)->next;
         else
             *link = (*link)->next;

@@ -113,10 +113,12 @@ static rv_registers find_clobbered(const rv_function *function)
     return 0;
 }
 
+/* Even a global function may have some, as clang's checks for -fsanitize=hwaddress do. */
 static rv_registers find_extra_arguments(const call_graph *graph, const rv_function *function)
 {
     rv_registers candidates = function->mentioned & RV_TEMPORARIES & ~RV_CALL_READS;
-    if (!graph->callers[function->index] || (function->name && function->name->is_global))
+    bool is_global = function->name && function->name->is_global;
+    if (!graph->callers[function->index] || (is_global && function->obstacle))
         return 0;
     if (!candidates || function->obstacle)
         return candidates;

@@ -67,6 +67,16 @@ static void set_architecture(rv_reader *reader, rv_span text)
     reader->has_native_statement = true;
 }
 
+static void read_attribute(rv_reader *reader, rv_span rest)
+{
+    rv_span tag = rv_take_operand(&rest), value = rv_trimmed(rest);
+    if (rv_is_among(tag, "arch 5 Tag_RISCV_arch "))
+        set_architecture(reader, value);
+    /* Only clang gives the tag as a number, and from version 17 it says 2p1. */
+    if (rv_is(tag, "5") && rv_starts_with(value, "\"rv64i2p0"))
+        reader->program->has_short_branches = true;
+}
+
 static void read_option(rv_reader *reader, const rv_statement *statement)
 {
     rv_span rest = statement->rest, option = rv_take_operand(&rest);
@@ -154,8 +164,7 @@ static bool read_assembler_directive(rv_reader *reader, const rv_statement *stat
     } else if (rv_is(name, ".option")) {
         read_option(reader, statement);
     } else if (rv_is(name, ".attribute")) {
-        if (rv_is_among(rv_take_operand(&rest), "arch 5 Tag_RISCV_arch "))
-            set_architecture(reader, rv_trimmed(rest));
+        read_attribute(reader, rest);
     } else if (rv_starts_with(name, ".if") ||
                rv_is_among(name, ".macro .rept .irp .irpc .include ")) {
         leave_file_alone(reader, statement, "it uses macros, conditions or included files");
@@ -175,8 +184,11 @@ static bool read_assembler_directive(rv_reader *reader, const rv_statement *stat
 
 static void read_data(rv_reader *reader, const rv_statement *statement)
 {
-    if (rv_function_here(reader))
+    if (rv_function_here(reader)) {
         leave_function_alone(reader, statement, "it holds data or an unknown directive");
+        /* It may be an instruction, as `.insn` is. */
+        reader->function->mentioned = RV_ALL_REGISTERS;
+    }
     if (reader->section.is_debug)
         return;
     rv_span section = reader->section.name;

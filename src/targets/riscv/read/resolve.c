@@ -99,6 +99,10 @@ void rv_resolve(rv_program *program)
 {
     for (uint32_t i = 0; i < program->functions.count; i++)
         resolve_transfers(program->functions.items[i]);
-    for (uint32_t i = 0; i < program->functions.count; i++)
-        sift_labels(program->functions.items[i]);
+    for (uint32_t i = 0; i < program->functions.count; i++) {
+        rv_function *function = program->functions.items[i];
+        sift_labels(function);
+        if (program->has_short_branches && rv_most_bytes(&function->code) > RV_BRANCH_REACH)
+            rv_leave_alone(function, function->start, RV_OUT_OF_REACH);
+    }
 }
