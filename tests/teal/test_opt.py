@@ -20,6 +20,14 @@ class Output(Case):
                      "err // no such method", EXAMPLE.splitlines()[0]]:
             self.assertIn(line, lines)
 
+    def test_labels_that_could_be_misread(self) -> None:
+        rest = "txn Sender; log; int 1"
+        for code in (f"txn Fee; !; bnz x // note\nb base64\nx: txn Note; log\nbase64: {rest}",
+                     f"txn Fee; bnz x; txn Note; log\n:\nx: {rest}",
+                     f"txn Fee; bnz #x; txn Note; log; #x: {rest}"):
+            with self.subTest(code):
+                self.compare(program(code), self.optimized(program(code)), "--scenarios=20")
+
     def test_strings_are_read_back_the_same(self) -> None:
         for literal in [r'"\\"', r'"a\"b"', '"// ; "', '"TMPL_X"', r'"\x00\xff"', '""']:
             source = program(f"byte {literal}\nlog; int 1")

@@ -112,3 +112,9 @@ void teal_append_literal(ph_context *context, ph_text *text, ph_bytes bytes)
     ph_append(context, text, "0x");
     teal_append_hex(context, text, bytes);
 }
+
+bool teal_names_base64(ph_bytes text)
+{
+    return teal_same_bytes(text, teal_text_bytes("base64")) ||
+           teal_same_bytes(text, teal_text_bytes("b64"));
+}

@@ -29,4 +29,7 @@ void teal_append_hex(ph_context *context, ph_text *text, ph_bytes bytes);
 /* A string if it is printable, and otherwise hexadecimal. */
 void teal_append_literal(ph_context *context, ph_text *text, ph_bytes bytes);
 
+/* Whether it is the word after which two slashes are digits, and start no comment. */
+bool teal_names_base64(ph_bytes text);
+
 #endif

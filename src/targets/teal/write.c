@@ -53,6 +53,14 @@ static const char **make_unique(writer *w, const char *const *names, uint32_t co
     return unique;
 }
 
+/* Some names read differently at the start of a line, or before a comment. Those give null. */
+static const char *usable_name(const char *name)
+{
+    if (!name || !*name || *name == '#' || *name == '"')
+        return NULL;
+    return teal_names_base64((ph_bytes){name, strcspn(name, "(")}) ? NULL : name;
+}
+
 /* Labels that are gone neither hold on to a name nor use up a number. */
 static void name_labels(writer *w)
 {
@@ -66,7 +74,7 @@ static void name_labels(writer *w)
     }
     for (teal_label label = 0; label < program->labels.count; label++) {
         if (is_defined[label])
-            names[count++] = program->labels.items[label];
+            names[count++] = usable_name(program->labels.items[label]);
     }
     const char **unique = make_unique(w, names, count, "label");
     w->labels = PH_NEW_ARRAY(program->arena, const char *, program->labels.count);

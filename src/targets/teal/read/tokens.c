@@ -1,5 +1,6 @@
 /* Lines to tokens, and macros. */
 #include "base/characters.h"
+#include "targets/teal/encodings.h"
 #include "targets/teal/read/reader.h"
 
 teal_shown teal_show(ph_bytes text)
@@ -19,15 +20,9 @@ static bool starts_comment(ph_bytes line, size_t at)
     return at + 1 < line.size && teal_byte_at(line, at) == '/' && teal_byte_at(line, at + 1) == '/';
 }
 
-static bool names_base64(ph_bytes text)
-{
-    return teal_same_bytes(text, teal_text_bytes("base64")) ||
-           teal_same_bytes(text, teal_text_bytes("b64"));
-}
-
 bool teal_names_encoding(ph_bytes text)
 {
-    return names_base64(text) || teal_same_bytes(text, teal_text_bytes("base32")) ||
+    return teal_names_base64(text) || teal_same_bytes(text, teal_text_bytes("base32")) ||
            teal_same_bytes(text, teal_text_bytes("b32"));
 }
 
@@ -43,7 +38,7 @@ static size_t end_of_token(ph_bytes line, size_t start, bool is_base64)
             is_string = character != '"' || teal_byte_at(line, at - 1) == '\\';
         else if (is_separator(character) || (!is_base64 && starts_comment(line, at)))
             break;
-        else if (character == '(' && names_base64(teal_slice(line, start, at)))
+        else if (character == '(' && teal_names_base64(teal_slice(line, start, at)))
             is_base64 = true;
         else if (character == ')')
             is_base64 = false;
@@ -66,7 +61,7 @@ ph_bytes teal_split_line(teal_reader *reader, ph_bytes line, ph_position positio
         size_t end = character == ';' ? at + 1 : end_of_token(line, at, is_base64);
         teal_token token = {teal_slice(line, at, end), position + (ph_position)at};
         PH_PUSH(reader->context, reader->written, token);
-        is_base64 = !is_base64 && names_base64(token.text);
+        is_base64 = !is_base64 && teal_names_base64(token.text);
         at = end;
     }
     return (ph_bytes){0};
