@@ -104,23 +104,48 @@ static bool pays(const recipe *r, teal_block *block, const teal_step *push, uint
            ((uses == 1 || teal_for_size(graph)) && teal_spend(graph, block, price.cost - 1));
 }
 
-static bool shorten(teal_graph *graph, teal_block *block, uint32_t at, const uint32_t *uses,
-                    uint32_t counted)
+typedef struct {
+    teal_graph *graph;
+    const uint32_t *uses; /* by a constant's index */
+    /* The block's new steps, the last first. */
+    teal_steps reversed;
+} shortener;
+
+static bool choose_recipe(const shortener *s, teal_block *block, uint32_t at, recipe *r)
 {
     const teal_step *push = &block->steps.items[at];
-    if (!teal_is_literal(push) || push->constant->index >= counted ||
-        uses[push->constant->index] == 0 || teal_constant_size(push->constant) < SHORTEST ||
-        push->constant->bytes.size > TEAL_STRING_LIMIT || teal_must_be_pushed(graph, block, at))
+    if (!teal_is_literal(push) || s->uses[push->constant->index] == 0 ||
+        teal_constant_size(push->constant) < SHORTEST ||
+        push->constant->bytes.size > TEAL_STRING_LIMIT || teal_must_be_pushed(s->graph, block, at))
         return false;
-    recipe r = {.graph = graph, .source = push->source};
+    *r = (recipe){.graph = s->graph, .source = push->source};
     if (push->op == TEAL_INT)
-        find_number_recipe(&r, push->constant->number);
+        find_number_recipe(r, push->constant->number);
     else
-        find_string_recipe(&r, push->constant->bytes.data, push->constant->bytes.size);
-    if (!pays(&r, block, push, uses[push->constant->index]) ||
-        !teal_permit(graph, TEAL_PASS_CONSTANTS, push->source))
+        find_string_recipe(r, push->constant->bytes.data, push->constant->bytes.size);
+    return pays(r, block, push, s->uses[push->constant->index]) &&
+           teal_permit(s->graph, TEAL_PASS_CONSTANTS, push->source);
+}
+
+static bool shorten_block(shortener *s, teal_block *block)
+{
+    bool changed = false;
+    s->reversed.count = 0;
+    for (uint32_t at = block->steps.count; at--;) {
+        recipe r;
+        if (!choose_recipe(s, block, at, &r)) {
+            TEAL_PUSH(&s->graph->scratch, s->reversed, block->steps.items[at]);
+            continue;
+        }
+        for (uint32_t i = r.count; i--;)
+            TEAL_PUSH(&s->graph->scratch, s->reversed, r.steps[i]);
+        changed = true;
+    }
+    if (!changed)
         return false;
-    teal_splice(graph, block, at, 1, r.steps, r.count);
+    block->steps.count = 0;
+    while (s->reversed.count)
+        teal_append_step(s->graph, block, PH_POP(s->reversed));
     return true;
 }
 
@@ -128,11 +153,9 @@ bool teal_shorten_constants(teal_graph *graph)
 {
     teal_price_constants(graph);
     teal_open_accounts(graph);
-    uint32_t counted = graph->program->constants.count;
-    const uint32_t *uses = teal_count_constants(graph);
+    shortener s = {.graph = graph, .uses = teal_count_constants(graph)};
     bool changed = false;
     TEAL_EACH_BLOCK (block, graph)
-        for (uint32_t at = block->steps.count; at--;)
-            changed |= shorten(graph, block, at, uses, counted);
+        changed |= shorten_block(&s, block);
     return changed;
 }
