@@ -37,6 +37,24 @@ class Limits(Case):
         self.assertNotIn("proto", with_values(255))
         self.assertIn("proto", with_values(256))
 
+    def test_joined_comments(self) -> None:
+        def longest_line(checks: int) -> int:
+            optimized = self.optimized(program("".join(
+                f"txna ApplicationArgs {n % 256}; len; pushint {n}; ==; bz l{n}\n"
+                f"err // {n:070}\nl{n}:\n" for n in range(checks)) + "int 1"), "-Os",
+                "-fno-fuse-asserts")
+            return max(map(len, optimized.splitlines()))
+
+        self.assertGreater(longest_line(40), 40 * 70)
+        self.assertIn(longest_line(1000), range(2048, 4200))
+
+
+class Salt(Case):
+    def test_a_run_that_goes_off_the_end_pays_for_it(self) -> None:
+        for result in range(1, 13):
+            source = program(f"txn Fee; bnz x; {'txn Fee; ' * 5}err\nx: pushint {result}", 13)
+            self.compare(source, self.optimized(source), "--check-cost", "--scenarios=20")
+
 
 class TopUp(Case):
     """An inner call adds to the budget, so a saving after it cannot pay for a cost before it."""

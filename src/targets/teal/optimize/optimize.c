@@ -41,7 +41,7 @@ typedef struct {
     ph_position position;
     teal_code code;
     uint32_t bytes;
-    int64_t slack;
+    int64_t slack, salted_slack;
 } attempt;
 
 static bool has_trait(const teal_code *code, teal_trait trait)
@@ -100,6 +100,9 @@ static const char *judge(const job *j, bool for_size, attempt *a)
     a->bytes = (uint32_t)assembly.bytecode.size;
     if (a->bytes > j->input.bytecode.size)
         return "the result would be larger";
+    bool ends_with_salt = assembly.first + a->code.count < assembly.code.count;
+    if (ends_with_salt)
+        a->slack = a->salted_slack;
     /* Old versions charge for every instruction, whether it runs or not. */
     bool is_dearer_in_all =
         output.version < TEAL_LOOPS_VERSION &&
@@ -142,6 +145,7 @@ static attempt try_strategy(job *j, const ph_selection *selection, teal_strategy
         for (uint32_t i = 0; i < lowering.code.count; i++)
             a.code.items[a.code.count++] = lowering.code.items[i];
         a.slack = lowering.slack;
+        a.salted_slack = lowering.salted_slack;
         a.obstacle = judge(j, selection->for_size, &a);
     } else {
         a.obstacle = graph.obstacle;

@@ -16,8 +16,8 @@ void teal_fuse_graph(teal_graph *graph);
 
 typedef struct {
     teal_code code; /* in the graph's arena */
-    /* The least of all approving paths. */
-    int64_t slack;
+    /* The least of all approving paths: as it is, and if the assembler adds salt at its end. */
+    int64_t slack, salted_slack;
 } teal_lowering;
 
 /* Chooses the constant blocks: the best that can be afforded, if any can. */

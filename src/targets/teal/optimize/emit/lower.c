@@ -249,6 +249,16 @@ static int64_t emit_program(lowerer *l, const teal_pool *pools, unsigned dropped
     return teal_least_slack(graph);
 }
 
+/* A run that goes off the end meets the block that holds the salt. */
+static int64_t slack_with_salt(teal_graph *graph, int64_t slack)
+{
+    teal_block *last = PH_LAST(graph->layout);
+    if (!last->ends_open)
+        return slack;
+    last->cost++;
+    return teal_least_slack(graph);
+}
+
 teal_lowering teal_lower(teal_graph *graph)
 {
     teal_order(graph);
@@ -273,5 +283,5 @@ teal_lowering teal_lower(teal_graph *graph)
         if (teal_for_size(graph))
             break;
     }
-    return (teal_lowering){l.code, slack};
+    return (teal_lowering){l.code, slack, slack_with_salt(graph, slack)};
 }

@@ -3,6 +3,9 @@
 
 #include <stdio.h>
 
+/* Each join copies the text, and go-algorand refuses a line of 64 KiB. */
+enum { LONGEST_JOINED = 4096 };
+
 static bool has_part(const char *text, const char *part, const char *between)
 {
     size_t length = strlen(part);
@@ -18,9 +21,14 @@ static bool has_part(const char *text, const char *part, const char *between)
 
 static const char *join_texts(teal_graph *graph, const char *a, const char *b, const char *between)
 {
-    if (!a || !b || has_part(a, b, between))
+    if (!a || !b)
         return a ? a : b;
-    size_t size = strlen(a) + strlen(between) + strlen(b) + 1;
+    size_t a_length = strnlen(a, LONGEST_JOINED), b_length = strnlen(b, LONGEST_JOINED);
+    size_t size = a_length + strlen(between) + b_length + 1;
+    if (size > LONGEST_JOINED)
+        return a_length >= b_length ? a : b;
+    if (has_part(a, b, between))
+        return a;
     char *joined = PH_RAW_ARRAY(graph->program->arena, char, size);
     (void)snprintf(joined, size, "%s%s%s", a, between, b);
     return joined;
