@@ -54,6 +54,11 @@ class Layout(Case):
         self.becomes(control("if (b) if (x == 1) x = 2; else if (false) x = 3; else; else x = 4;"
                              "\n"), control("if (b) {\n    if (x == 1) x = 2;\n} else x = 4;\n"))
 
+    def test_an_else_keeps_an_if_that_is_in_a_macro(self) -> None:
+        text = ("#define EACH if (b) for (bit<8> i in 0 .. 3)\n" +
+                control("EACH if (x == i) x = 1 + 1; else { } else x = 3;\n"))
+        self.becomes(text, text.replace("1 + 1", "2"))
+
     def test_a_branch_that_is_only_a_comment_stays(self) -> None:
         text = control("if (b) { x = 1; } else { /* nothing to do */ }\n")
         self.becomes(text + "void f(in bool b) { if (b) { } }", text + "void f(in bool b) { }")
@@ -140,6 +145,13 @@ class Layout(Case):
     def test_a_variable_that_moves_is_not_named_like_a_final_state(self) -> None:
         self.write("in.p4", "parser p() { state start { bool accept; if (accept) accept = true; }}")
         self.assertIn("select(accept_0)", self.printed("opt", "in.p4", "-fremove-parser-if"))
+
+    def test_a_constant_that_an_annotation_names_keeps_its_name(self) -> None:
+        text = ('const string N = "outer";\nparser p(inout bool b) { state start {\n'
+                'const string N = "inner"; @name(N) bool v = b; if (v) b = false; } }')
+        self.becomes(text, text, "-fremove-parser-if")
+        self.write("in.p4", text.replace("(N)", '("v")'))
+        self.assertIn("select(v)", self.printed("opt", "in.p4", "-fremove-parser-if"))
 
     def test_a_hint_goes_with_the_if_of_a_parser(self) -> None:
         text = ("parser p(inout bool b) { state start { if (b) HINT { b = false; } }\n"

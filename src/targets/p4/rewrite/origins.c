@@ -118,14 +118,31 @@ static uint32_t use_variation(const p4_program *program, const p4_node *node, ui
     return variation;
 }
 
+/* The branch or the body that an `if` or a loop ends with; null for any other node. */
+static p4_node *last_statement(const p4_node *node)
+{
+    if (node->kind == P4_NODE_IF)
+        return node->otherwise ? node->otherwise : node->then;
+    return node->kind == P4_NODE_FOR || node->kind == P4_NODE_FOR_IN ? node->body : NULL;
+}
+
 /* Whether a branch or a loop's body comes from a macro that other options may make several
  * statements, of which only the first would be inside. */
 static bool may_end_elsewhere(const p4_program *program, const p4_node *node)
 {
-    if (node->kind != P4_NODE_IF && node->kind != P4_NODE_FOR && node->kind != P4_NODE_FOR_IN)
-        return false;
-    const p4_node *last = node->body ? node->body : node->otherwise ? node->otherwise : node->then;
-    return last->flags & P4_VARIES || program->tokens.items[last->first].flags & P4_CONFIGURABLE;
+    const p4_node *last = last_statement(node);
+    return last &&
+           (last->flags & P4_VARIES || program->tokens.items[last->first].flags & P4_CONFIGURABLE);
+}
+
+/* A branch that starts inside a macro cannot be given braces, so no `if` at its end may lose its
+ * `else`: it would take the one that follows the branch. */
+static void protect_else(p4_node *branch)
+{
+    if (branch->flags & P4_HAS_SPAN)
+        return;
+    for (; last_statement(branch); branch = last_statement(branch))
+        branch->flags &= ~(uint32_t)P4_IS_EDITABLE;
 }
 
 /* The specification's grammar groups a chain of `?:` to the left, and its prose to the right. */
@@ -203,6 +220,8 @@ static void visit(p4_program *program, p4_node *node)
         node->flags |= P4_IS_EDITABLE;
     if (node->kind == P4_NODE_CONDITIONAL)
         protect_chain(node);
+    if (node->kind == P4_NODE_IF && node->otherwise)
+        protect_else(node->then);
     if (object_named(node) && is_counted(program, node))
         object_named(node)->uses++;
 }

@@ -77,8 +77,26 @@ static bool has_macro(const p4_program *program, const p4_node *node)
     return false;
 }
 
+static bool has_name_in_annotation(const p4_program *program, const p4_node *node)
+{
+    P4_EACH (annotation, node->annotations)
+        for (uint32_t i = annotation->at + 1; i <= annotation->last; i++)
+            if (program->tokens.items[i].kind == P4_IDENTIFIER)
+                return true;
+    for (uint32_t i = 0; !p4_is_expression(node) && i < p4_child_count(node); i++)
+        if (p4_child(node, i) && has_name_in_annotation(program, p4_child(node, i)))
+            return true;
+    return false;
+}
+
+/* Neither macros nor annotations are edited, so the names in them cannot change. */
+static bool has_fixed_names(const p4_program *program, const p4_node *state)
+{
+    return has_macro(program, state) || has_name_in_annotation(program, state->body);
+}
+
 /* Returns why a statement with an `if` in it cannot be split, or null. */
-static const char *obstacle_in(const splitter *split, const p4_node *statement, bool has_macros)
+static const char *obstacle_in(const splitter *split, const p4_node *statement, bool keeps_names)
 {
     if (!statement || !has_if(statement))
         return NULL;
@@ -86,16 +104,16 @@ static const char *obstacle_in(const splitter *split, const p4_node *statement, 
     if (!p4_is_editable(block ? block : statement))
         return "a directive or a macro is in the way";
     if (!block) {
-        const char *obstacle = obstacle_in(split, statement->then, has_macros);
-        return obstacle ? obstacle : obstacle_in(split, statement->otherwise, has_macros);
+        const char *obstacle = obstacle_in(split, statement->then, keeps_names);
+        return obstacle ? obstacle : obstacle_in(split, statement->otherwise, keeps_names);
     }
     if (p4_has_lasting_annotation(block))
         return "a block has an annotation";
     P4_EACH (item, block) {
         if (p4_is_declaration(item) &&
-            (!can_hoist(split, item) || (has_macros && needs_new_name(split, item))))
-            return "a directive or a macro keeps a declaration from being moved";
-        const char *obstacle = obstacle_in(split, item, has_macros);
+            (!can_hoist(split, item) || (keeps_names && needs_new_name(split, item))))
+            return "a directive, a macro or an annotation keeps a declaration from being moved";
+        const char *obstacle = obstacle_in(split, item, keeps_names);
         if (obstacle)
             return obstacle;
     }
@@ -270,9 +288,10 @@ static p4_node *split_state(splitter *split, p4_node *state)
 {
     if (!has_if(state->body))
         return state;
-    const char *obstacle = p4_is_editable(state)
-                               ? obstacle_in(split, state->body, has_macro(split->program, state))
-                               : "a directive or a macro is in the way";
+    const char *obstacle =
+        p4_is_editable(state)
+            ? obstacle_in(split, state->body, has_fixed_names(split->program, state))
+            : "a directive or a macro is in the way";
     if (obstacle)
         p4_missed(split->rewriter, P4_PASS_REMOVE_PARSER_IF, state, obstacle);
     if (obstacle || !p4_permit(split->rewriter, P4_PASS_REMOVE_PARSER_IF, state))
