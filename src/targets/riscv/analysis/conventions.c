@@ -113,13 +113,25 @@ static rv_registers find_clobbered(const rv_function *function)
     return 0;
 }
 
-/* Even a global function may have some, as clang's checks for -fsanitize=hwaddress do. */
+/* In the order of the text, and by name: a call or an indirect jump only might read a register. */
+static rv_registers read_before_written(const rv_code *code)
+{
+    rv_registers read = 0, written = 0;
+    for (const rv_instruction *at = code->items; at < code->items + code->count; at++) {
+        read |= (RV_BIT(at->rs1) | RV_BIT(at->rs2)) & ~written;
+        written |= RV_BIT(at->rd);
+    }
+    return read;
+}
+
 static rv_registers find_extra_arguments(const call_graph *graph, const rv_function *function)
 {
-    rv_registers candidates = function->mentioned & RV_TEMPORARIES & ~RV_CALL_READS;
-    bool is_global = function->name && function->name->is_global;
-    if (!graph->callers[function->index] || (is_global && function->obstacle))
+    if (!graph->callers[function->index])
         return 0;
+    rv_registers candidates = function->mentioned & RV_TEMPORARIES & ~RV_CALL_READS;
+    /* It must show that it breaks the psABI, as clang's checks for -fsanitize=hwaddress do. */
+    if (function->name && function->name->is_global)
+        candidates &= function->obstacle ? 0 : read_before_written(&function->code);
     if (!candidates || function->obstacle)
         return candidates;
     ph_arena_mark mark = ph_arena_save(graph->scratch);
