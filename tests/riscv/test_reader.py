@@ -82,8 +82,8 @@ class Reading(Case):
         self.assertIn("in.s:2:1: error: this label is already defined", self.refusal("a:\na:\n"))
 
     def test_a_file_with_macros_is_left_alone(self) -> None:
-        for start in (".macro mv a, b\n.endm\n", ".option push\n" * 33,
-                      ".pushsection .text\n" * 33):
+        for start in (".macro mv a, b\n.endm\n", ".MACRO mv a, b\n.ENDM\n", ".rep 1\n.endr\n",
+                      ".option push\n" * 33, ".pushsection .text\n" * 33):
             self.assertEqual(self.optimized(start + EXAMPLE), start + EXAMPLE)
         self.assertIn("_fallback", self.optimized(".option push\n" * 32 + EXAMPLE))
 

@@ -10,7 +10,10 @@
 # CHECK-NEXT: {{.*}}: remark: 'hot' is left alone: this branch leaves it
 # CHECK-NEXT: {{.*}}: remark: 'cold' is left alone: this branch enters it
 # CHECK-NEXT: {{.*}}: remark: 'two_entries' is left alone: this label can be reached from outside
-# CHECK-COUNT-9: mv a0,a0
+# CHECK-NEXT: {{.*}}: remark: 'semihosted' is left alone: this instruction is not understood
+# CHECK-NEXT: {{.*}}: remark: 'calls_a_label' is left alone: this calls a label that is no function
+# CHECK-NEXT: {{.*}}: remark: this code is left alone: no .type directive says that it is a function
+# CHECK-COUNT-11: mv a0,a0
 # CHECK: understood:
 # CHECK-NEXT: ret
 
@@ -55,6 +58,19 @@ function two_entries
 	mv a0,a0
 	.globl second
 second:
+	ret
+function semihosted
+	mv a0,a0
+	slli zero,zero,0x1f
+	ebreak
+	srai zero,zero,7
+	ret
+function calls_a_label
+	mv a0,a0
+	call untyped
+	ret
+	.size calls_a_label,.-calls_a_label
+untyped:
 	ret
 function understood
 	mv a0,a0

@@ -156,6 +156,14 @@ static bool read_symbol_directive(rv_reader *reader, const rv_statement *stateme
     return true;
 }
 
+static bool has_capital(rv_span name)
+{
+    for (const char *at = name.at; at < name.end; at++)
+        if (*at >= 'A' && *at <= 'Z')
+            return true;
+    return false;
+}
+
 static bool read_assembler_directive(rv_reader *reader, const rv_statement *statement)
 {
     rv_span name = statement->name, rest = statement->rest;
@@ -166,8 +174,11 @@ static bool read_assembler_directive(rv_reader *reader, const rv_statement *stat
     } else if (rv_is(name, ".attribute")) {
         read_attribute(reader, rest);
     } else if (rv_starts_with(name, ".if") ||
-               rv_is_among(name, ".macro .rept .irp .irpc .include ")) {
+               rv_is_among(name, ".macro .rep .rept .irp .irpc .irep .irepc .include ")) {
         leave_file_alone(reader, statement, "it uses macros, conditions or included files");
+    } else if (has_capital(name)) {
+        /* The assembler ignores case, so it may be any of the others. */
+        leave_file_alone(reader, statement, "this directive has capital letters");
     } else if (rv_is_among(
                    name,
                    ".intel_syntax .att_syntax .code16 .code32 .code64 .arch .cpu .fpu .syntax "

@@ -194,6 +194,9 @@ bool rv_read_instruction(rv_reader *reader, const rv_statement *statement, rv_in
             !find_spelling(reader, &a, name, true))
             return false;
     }
+    /* This marks an `ebreak` as a call to the debugger, which reads a0 and a1 and sets a0. */
+    if (a.made.op == RV_SLLI && a.made.rd == RV_ZERO)
+        return false;
     if (a.label.at && !(a.made.target = rv_refer_to(reader, a.label)))
         return false;
     if (a.expression.at && !rv_note_mentions(reader, a.expression, false))

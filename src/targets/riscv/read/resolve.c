@@ -22,8 +22,11 @@ static void resolve_call(rv_function *function, rv_instruction *call)
         return;
     }
     callee->is_call_target = true;
-    if (!callee->function)
+    if (!callee->function) {
+        if (callee->is_defined && !callee->is_global)
+            rv_leave_alone(function, call->start, "this calls a label that is no function");
         return;
+    }
     call->flags |= RV_SPARES_REGISTERS;
     if (call->op == RV_HELPER)
         rv_leave_alone(callee->function, callee->function->start,
