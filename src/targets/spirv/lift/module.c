@@ -86,8 +86,8 @@ static void pin(spv_id *id)
         id->value->flags |= PH_PINNED | PH_SEALED;
 }
 
-/* Only what stands between the functions, which is not semantic, may name the values of one. Any
- * pass could make those unreachable, so that function is then kept as it is. */
+/* Only what stands after a function, and is not semantic, may name its values. Any pass could make
+ * those unreachable, so that function is then kept as it is. */
 static void check_scope(spv_program *program, const uint32_t *user, uint32_t word, const spv_id *id)
 {
     const spv_binary *binary = program->binary;
@@ -95,7 +95,7 @@ static void check_scope(spv_program *program, const uint32_t *user, uint32_t wor
     const spv_function_span *home = spv_function_around(binary, spv_offset(binary, user));
     if (!owner || owner == home)
         return;
-    if (home || spv_offset(binary, user) < binary->globals_end)
+    if (home || spv_offset(binary, user) < owner->start)
         SPV_FAIL(binary, user, "id %u is used outside the function that defines it", user[word]);
     size_t index = (size_t)(owner - binary->functions.items);
     program->facts[index].is_named_inside = true;

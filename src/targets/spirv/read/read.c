@@ -186,6 +186,12 @@ static void extend_preamble(reader *r, const uint32_t *instruction)
         spv_offset(binary, instruction) + spv_length(instruction);
 }
 
+static bool may_follow_function(uint32_t opcode)
+{
+    return opcode == SpvOpLine || opcode == SpvOpNoLine || opcode == SpvOpExtInst ||
+           opcode == SpvOpNop || opcode >= FIRST_EXTENSION_OPCODE || !spv_opcode_name(opcode);
+}
+
 static void read_instruction(reader *r, const uint32_t *instruction)
 {
     spv_binary *binary = r->binary;
@@ -218,6 +224,9 @@ static void read_instruction(reader *r, const uint32_t *instruction)
             r->first_global = instruction;
         if (opcode != SpvOpLine && opcode != SpvOpNoLine)
             binary->globals_end = offset + length;
+    } else if (!r->open_function && !may_follow_function(opcode)) {
+        SPV_FAIL(binary, instruction, "Op%s cannot stand between functions",
+                 spv_opcode_name(opcode));
     }
 }
 
