@@ -87,6 +87,17 @@ class Reading(Case):
             self.assertEqual(self.optimized(start + EXAMPLE), start + EXAMPLE)
         self.assertIn("_fallback", self.optimized(".option push\n" * 32 + EXAMPLE))
 
+    def test_nothing_after_the_end_is_read(self) -> None:
+        rest = '.end\na:\na:\n"' + EXAMPLE
+        self.assertEqual(self.optimized(EXAMPLE + rest), self.optimized(EXAMPLE) + rest)
+
+    def test_a_table_that_leads_beside_a_label(self) -> None:
+        code = START + "jr a0\n.L1: li a0,1\n.L2: li a0,2\nret\n.section .rodata\n.L3: .word "
+        for entry, changes in ((".L1", True), (".L1-.L3", True), (".L1+4", False),
+                               ("4 + .L1", False), (".L1 - 4 - .L3", False)):
+            with self.subTest(entry):
+                self.assertEqual(self.optimized(code + entry) != code + entry, changes)
+
     def test_longest_nest(self) -> None:
         def with_length(length: int) -> str:
             return self.optimized(START + loop(filler=BODY * 31 + "nop\n" * (length - 130)) + "ret")

@@ -193,6 +193,20 @@ static bool read_assembler_directive(rv_reader *reader, const rv_statement *stat
     return true;
 }
 
+/* A jump table holds labels or their differences. `.L1+4` leads to a place that has no label. */
+static bool has_offset(rv_span values)
+{
+    int64_t number = 0;
+    while (rv_length(values)) {
+        const char *gap = values.at;
+        rv_span word = rv_take_word(&values);
+        size_t length = (size_t)(word.at - gap);
+        if (memchr(gap, '+', length) || (memchr(gap, '-', length) && rv_read_number(word, &number)))
+            return true;
+    }
+    return false;
+}
+
 static void read_data(rv_reader *reader, const rv_statement *statement)
 {
     if (rv_function_here(reader)) {
@@ -207,7 +221,7 @@ static void read_data(rv_reader *reader, const rv_statement *statement)
                         rv_starts_with(section, ".data") || rv_starts_with(section, ".sdata");
     if (!memchr(statement->rest.at, '"', rv_length(statement->rest)) ||
         !rv_is_among(statement->name, ".string .ascii .asciz "))
-        rv_note_mentions(reader, statement->rest, may_be_table);
+        rv_note_mentions(reader, statement->rest, may_be_table && !has_offset(statement->rest));
 }
 
 /* Most lines of a file with debug information are these, so they are tried first. */

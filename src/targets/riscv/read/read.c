@@ -128,6 +128,13 @@ static void read_statement(rv_reader *reader, const rv_statement *statement)
     }
 }
 
+/* The assembler reads nothing after `.end`. */
+static bool is_last(rv_statement statement)
+{
+    return statement.kind == RV_STATEMENT_END ||
+           (statement.kind == RV_STATEMENT_WORDS && rv_is(statement.name, ".end"));
+}
+
 /* An unknown instruction may be of a newer extension, or a macro, if the rest is RISC-V. */
 static void refuse_if_foreign(const rv_reader *reader)
 {
@@ -161,8 +168,7 @@ rv_program *rv_read(ph_context *context, ph_bytes input, const rv_options *optio
     rv_index_spellings(&reader);
     rv_scanner scanner = {context, program->text, program->text + ph_byte_order_mark(input),
                           program->text + input.size};
-    for (rv_statement statement;
-         (statement = rv_next_statement(&scanner)).kind != RV_STATEMENT_END;)
+    for (rv_statement statement; !is_last(statement = rv_next_statement(&scanner));)
         read_statement(&reader, &statement);
     rv_close_function(&reader);
     refuse_if_foreign(&reader);
