@@ -56,6 +56,17 @@ static void lift_merge(spv_lifter *l)
                                                             : PH_HINT_NONE;
 }
 
+/* A kernel's branches need not keep to its constructs, so the passes could not rely on them. There
+ * a merge instruction only carries hints, unless the module is a shader as well. */
+static void pass_over_merge(body_lifter *b)
+{
+    const spv_lifter *l = &b->lifter;
+    uint32_t hints = l->instruction[spv_opcode(l->instruction) == SpvOpLoopMerge ? 3 : 2];
+    if (hints || spv_has_capability(l->binary, SpvCapabilityShader))
+        b->obstacle = (ph_problem){"it is in a kernel, and has a merge instruction that must stay",
+                                   spv_position(l->binary, l->instruction)};
+}
+
 static void lift_switch(body_lifter *b)
 {
     spv_lifter *l = &b->lifter;
@@ -179,7 +190,10 @@ static void lift_step(body_lifter *b, const uint32_t *previous)
         b->obstacle = (ph_problem){"it has an instruction that must keep its neighbours",
                                    spv_position(l->binary, l->instruction)};
     } else if (opcode == SpvOpLoopMerge || opcode == SpvOpSelectionMerge) {
-        lift_merge(l);
+        if (l->module->structured)
+            lift_merge(l);
+        else
+            pass_over_merge(b);
     } else if (opcode == SpvOpPhi) {
         lift_phi(b);
     } else if (!lift_terminator(b)) {
