@@ -106,9 +106,12 @@ static ph_value *sole_value(const simplifier *s, ph_value *phi)
     }
     if (!sole)
         return ph_undef(s->function->module, phi->type);
-    bool is_available =
-        !sole->block || (sole->block != phi->block && ph_dominates(sole->block, phi->block));
-    return is_available || !may_be_undefined ? sole : phi;
+    if (!sole->block)
+        return sole;
+    /* In a loop with two entries it may lie ahead of the walk, and be replaced after its users. */
+    if (sole->block == phi->block || s->states[sole->block->index] != LIVE)
+        return phi;
+    return !may_be_undefined || ph_dominates(sole->block, phi->block) ? sole : phi;
 }
 
 static ph_value *fold(simplifier *s, ph_value *value)
