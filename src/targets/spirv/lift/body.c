@@ -1,4 +1,5 @@
 /* A function's blocks, phis and terminators. */
+#include "ir/analysis.h"
 #include "ir/cfg_edit.h"
 #include "ir/constant.h"
 #include "ir/typing.h"
@@ -216,6 +217,17 @@ static void raise_late_variables(ph_block *entry)
     }
 }
 
+/* Under maximal reconvergence that is allowed only while the loop is there. Needs PH_CFG. */
+static ph_problem find_meeting_at_loop(const ph_function *function)
+{
+    PH_EACH_BLOCK (block, function)
+        if (block->header.kind == PH_LOOP && !ph_is_exit_target(block) &&
+            ph_predecessor_index(block, block) > 1)
+            return (ph_problem){"paths meet at a loop's header, under maximal reconvergence",
+                                block->origin};
+    return (ph_problem){0};
+}
+
 static void check_and_normalize(body_lifter *b)
 {
     spv_lifter *l = &b->lifter;
@@ -229,6 +241,8 @@ static void check_and_normalize(body_lifter *b)
     raise_late_variables(l->function->entry);
     spv_normalize_control_flow(l->function);
     b->obstacle = ph_verify_structure(l->function);
+    if (!b->obstacle.message && l->binary->reconverges_maximally)
+        b->obstacle = find_meeting_at_loop(l->function);
 }
 
 void spv_lift_body(spv_program *program, ph_function *function)

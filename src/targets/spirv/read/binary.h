@@ -95,6 +95,8 @@ typedef struct {
     bool has_unfamiliar;
     /* The invocations of some entry point can see one another's outputs. */
     bool shares_outputs;
+    /* Some entry point has the mode MaximallyReconvergesKHR. */
+    bool reconverges_maximally;
     /* The familiar ones, each once, so that there are few. */
     ph_words capabilities;
     uint32_t glsl_set; /* an id, or 0 */

@@ -131,6 +131,8 @@ static bool read_preamble(reader *r, const uint32_t *instruction)
     case SpvOpMemoryModel: r->has_memory_model = true; break;
     case SpvOpEntryPoint: binary->shares_outputs |= shares_outputs(instruction[1]); break;
     case SpvOpExecutionMode:
+        binary->reconverges_maximally |= instruction[2] == SpvExecutionModeMaximallyReconvergesKHR;
+        break;
     case SpvOpExecutionModeId:
     case SpvOpString:
     case SpvOpSource:
