@@ -2,6 +2,8 @@
 #include "compat/exported.h"
 #include "compat/flags.h"
 
+#include "base/thread_modes.h"
+
 #include <stdlib.h>
 
 struct spv_optimizer_t {
@@ -144,7 +146,18 @@ typedef struct {
     ph_context context;
     compat_plan plan;
     ph_bytes module;
+    spv_optimizer_t *optimizer;
+    ph_thread_modes callers_modes;
 } run;
+
+static void report_from_run(void *user, ph_severity severity, ph_position position,
+                            const char *message)
+{
+    run *r = user;
+    ph_swap_modes(&r->callers_modes);
+    report(r->optimizer, severity, position, message);
+    ph_swap_modes(&r->callers_modes);
+}
 
 static void optimize(void *argument)
 {
@@ -170,15 +183,16 @@ spv_result_t spvOptimizerRun(spv_optimizer_t *optimizer, const uint32_t *words, 
         *result = NULL;
     if (!optimizer || !result || (!words && word_count))
         return SPV_ERROR_INVALID_POINTER;
-    run r = {.plan = optimizer->plan,
+    run r = {.optimizer = optimizer,
+             .plan = optimizer->plan,
              .module = {words, word_count < UINT32_MAX ? word_count * sizeof *words : SIZE_MAX}};
     if (options) {
         r.plan.options.id_limit = options->id_limit;
         r.plan.options.wishes |= (options->keeps_bindings ? SPV_KEEP_BINDINGS : 0) |
                                  (options->keeps_spec_constants ? SPV_KEEP_SPEC_CONSTANTS : 0);
     }
-    ph_context_init(&r.context, report, optimizer);
-    bool is_done = ph_try(&r.context, optimize, &r);
+    ph_context_init(&r.context, report_from_run, &r);
+    bool is_done = ph_try_in_default_modes(&r.context, &r.callers_modes, optimize, &r);
     if (is_done)
         *result = new_binary(r.module);
     bool lacks_memory = is_done || r.context.ran_out_of_memory;

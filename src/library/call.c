@@ -18,7 +18,9 @@ void ph_tell(ph_call *call, ph_diagnostic diagnostic, ph_position position)
         diagnostic.line = place.line;
         diagnostic.column = place.column;
     }
+    ph_swap_modes(&call->callers_modes);
     call->listener(call->user, &diagnostic);
+    ph_swap_modes(&call->callers_modes);
 }
 
 static void report(void *user, ph_severity severity, ph_position position, const char *message)
@@ -41,7 +43,7 @@ void ph_start_call(ph_call *call, ph_listener *listener, void *user)
  */
 ph_status ph_run_call(ph_call *call, void (*body)(void *), void *argument)
 {
-    bool worked = ph_try(&call->context, body, argument);
+    bool worked = ph_try_in_default_modes(&call->context, &call->callers_modes, body, argument);
     if (call->context.ran_out_of_memory)
         return worked ? ph_tell_no_memory(call->listener, call->user) : PH_NO_MEMORY;
     return worked ? PH_OK : call->failure;

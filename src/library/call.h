@@ -7,12 +7,14 @@
 #include "pinhole.h"
 #pragma GCC visibility pop
 
+#include "base/thread_modes.h"
 #include "driver/settings.h"
 
 typedef struct {
     ph_context context;
     ph_listener *listener;
     void *user;
+    ph_thread_modes callers_modes;
     /* Set if positions are not in lines of text. */
     bool is_binary;
     /* What to return if something fails now. */

@@ -6,6 +6,7 @@
 #include <pinhole/spv_optimizer.h>
 #endif
 
+#include <fenv.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -147,10 +148,49 @@ static void test_environments(void)
     }
 }
 
+/* The float 1 / 3 is rounded up, whatever the caller's rounding mode. */
+static void test_rounding(void)
+{
+    /* clang-format off */
+    static const uint32_t module[] = {
+        0x07230203, 0x10300, 0, 11, 0,
+        OP(17, 2), 1,
+        OP(14, 3), 0, 1,
+        OP(15, 4), 5, 1, 'm',
+        OP(16, 6), 1, 17, 1, 1, 1,
+        OP(19, 2), 2,
+        OP(33, 3), 3, 2,
+        OP(22, 3), 4, 32,                      /* TypeFloat */
+        OP(CONSTANT, 4), 4, 5, 0x3f800000,
+        OP(CONSTANT, 4), 4, 10, 0x40400000,
+        OP(32, 4), 6, 4, 4,
+        OP(VARIABLE, 4), 6, 7, 4,
+        OP(54, 5), 2, 1, 0, 3,
+        OP(248, 2), 8,
+        OP(136, 5), 4, 9, 5, 10,               /* FDiv */
+        OP(STORE, 3), 7, 9,
+        OP(253, 1),
+        OP(56, 1),
+    };
+    /* clang-format on */
+    spv_optimizer_t *optimizer = spvOptimizerCreate(SPV_ENV_VULKAN_1_1);
+    spvOptimizerRegisterPerformancePasses(optimizer);
+    spv_binary result = NULL;
+    uint32_t last = 0;
+    REQUIRE(fesetround(FE_TOWARDZERO) == 0);
+    REQUIRE(spvOptimizerRun(optimizer, module, sizeof module / sizeof *module, &result, NULL) ==
+            SPV_SUCCESS);
+    REQUIRE(fegetround() == FE_TOWARDZERO && fesetround(FE_TONEAREST) == 0);
+    REQUIRE(count_opcode(result, CONSTANT, &last) == 1 && last == 0x3eaaaaab);
+    spvBinaryDestroy(result);
+    spvOptimizerDestroy(optimizer);
+}
+
 int main(void)
 {
     test_specialization();
     test_failures();
     test_environments();
+    test_rounding();
     return 0;
 }

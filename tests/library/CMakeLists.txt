@@ -16,3 +16,8 @@ target_link_options(test-library PRIVATE
 file(GLOB programs CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/examples/*")
 list(FILTER programs INCLUDE REGEX "\\.(ws|stn|eta|teal|s|p4)$")
 add_test(NAME library/interface COMMAND test-library shader.spv ${programs})
+
+# Where this locale cannot be made, the case that needs it is skipped.
+execute_process(COMMAND localedef --force -i "${CMAKE_CURRENT_SOURCE_DIR}/comma.locale"
+                        "${CMAKE_CURRENT_BINARY_DIR}/comma" OUTPUT_QUIET ERROR_QUIET)
+set_tests_properties(library/interface PROPERTIES ENVIRONMENT "LOCPATH=${CMAKE_CURRENT_BINARY_DIR}")

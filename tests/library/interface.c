@@ -1,8 +1,11 @@
 /* libpinhole as a client meets it: only its header, and its static library.
  *
  *   test-library SHADER FILE...   the module of shader.comp, and programs of the other targets */
+#define _GNU_SOURCE /* NOLINT: the C library asks for this name, to declare feenableexcept() */
 #include <pinhole.h>
 
+#include <fenv.h>
+#include <locale.h>
 #include <pthread.h>
 #include <setjmp.h>
 #include <stdarg.h>
@@ -13,6 +16,10 @@
 #include <string.h>
 
 #include <cmocka.h>
+
+#ifdef __x86_64__
+#include <pmmintrin.h>
+#endif
 
 enum { MOST_INPUTS = 32, LARGEST_INPUT = 1 << 16, THREADS = 8, FAILURES_TRIED = 150 };
 
@@ -192,6 +199,62 @@ static void threads_share_options(void **state)
     ph_options_destroy(options);
 }
 
+static void note_rounding(void *mode, const ph_diagnostic *said)
+{
+    (void)said;
+    *(int *)mode = fegetround();
+}
+
+static void assert_folded_as_usual(ph_output listing)
+{
+    assert_non_null(listing.data);
+    assert_non_null(strstr(listing.data, "f32 0.33333334\n"));
+    assert_non_null(strstr(listing.data, "f32 1.5\n"));
+    assert_non_null(strstr(listing.data, "f32 1e+30, f32 1e+30\n"));
+}
+
+static void the_callers_float_modes_change_nothing(void **state)
+{
+    (void)state;
+    ph_options *options = NULL;
+    assert_int_equal(
+        ph_options_create(&options, FLAGS("--emit=ir", "-fopt-info"), NULL, 0, NULL, NULL), PH_OK);
+    fesetround(FE_TOWARDZERO);
+    feenableexcept(FE_OVERFLOW | FE_INVALID);
+#ifdef __x86_64__
+    _mm_setcsr(_mm_getcsr() | _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON);
+#endif
+    ph_output listing;
+    int in_listener = FE_TONEAREST;
+    ph_optimize_buffer(options, inputs[0], &listing, note_rounding, &in_listener);
+    int afterwards = fegetround();
+    fesetenv(FE_DFL_ENV);
+
+    assert_folded_as_usual(listing);
+    assert_int_equal(in_listener, FE_TOWARDZERO);
+    assert_int_equal(afterwards, FE_TOWARDZERO);
+    ph_output_free(&listing);
+    ph_options_destroy(options);
+}
+
+static void a_decimal_comma_changes_nothing(void **state)
+{
+    (void)state;
+    if (!setlocale(LC_NUMERIC, "comma"))
+        skip();
+    ph_input rules = TEXT(
+        "mine.rules", "my-rule: fmul(fmul(x, 0.5), 3.0) => fmul(x, 1.5) for float needs reassoc");
+    ph_options *options = NULL;
+    assert_int_equal(ph_options_create(&options, FLAGS("--emit=ir"), &rules, 1, NULL, NULL), PH_OK);
+    ph_output listing = optimized(options, inputs[0]);
+    assert_string_equal(localeconv()->decimal_point, ",");
+    assert_non_null(setlocale(LC_NUMERIC, "C"));
+
+    assert_folded_as_usual(listing);
+    ph_output_free(&listing);
+    ph_options_destroy(options);
+}
+
 /* Returns how many allocations it made, or tried to. */
 static long fail_allocation(ph_input input, long number, ph_status expected)
 {
@@ -244,6 +307,8 @@ int main(int count, char **paths)
         cmocka_unit_test(bad_input_has_a_place),
         cmocka_unit_test(rules_come_from_text),
         cmocka_unit_test(threads_share_options),
+        cmocka_unit_test(the_callers_float_modes_change_nothing),
+        cmocka_unit_test(a_decimal_comma_changes_nothing),
         cmocka_unit_test(a_failed_allocation_is_an_error),
     };
     return input_count ? cmocka_run_group_tests(tests, NULL, NULL) : 2;
