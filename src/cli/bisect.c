@@ -1,5 +1,6 @@
 /* The command `bisect`: a binary search over the fuel for the rewrite that makes a test fail. */
 #include "cli/observation.h"
+#include "cli/side_files.h"
 #include "cli/test_command.h"
 
 #include <inttypes.h>
@@ -32,7 +33,9 @@ static void write_candidate(void *argument)
     ph_add_source(&a->job.context, a->job.subject, a->job.bytes);
     ph_selection selection = a->s->selection;
     selection.trace = &a->trace;
-    cli_write_file(&a->job, a->s->candidate, cli_optimize_input(&a->job, &selection));
+    ph_bytes candidate = cli_optimize_input(&a->job, &selection);
+    cli_protect_includes(&a->job.context, "-o", a->job.c->output);
+    cli_write_file(&a->job, a->s->candidate, candidate);
 }
 
 static void write_source(void *argument)
@@ -171,9 +174,11 @@ void cli_bisect(cli *c)
     const char *input = c->operands.items[0];
     if (!c->test)
         ph_fail(&c->context, PH_NO_POSITION, "no test was given; pass --test CMD");
-    if (c->output && (strcmp(c->output, "-") == 0 || ph_is_same_file(input, c->output)))
+    if (c->output && (cli_is_standard_output(c->output) || ph_is_same_file(input, c->output)))
         ph_fail(&c->context, PH_NO_POSITION,
                 "-o must name a file other than the input, since each attempt is written there");
+    if (c->output)
+        cli_protect_inputs(&c->context, c, c->operands, "-o", c->output);
 
     search s = {.c = c,
                 .source = {.c = c, .input = input, .messages = stderr, .hides_remarks = true},

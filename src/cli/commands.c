@@ -48,7 +48,7 @@ void cli_compile(cli *c)
 {
     const ph_target *target = cli_sole_target(c);
     if (c->output) {
-        cli_protect_inputs(&c->context, c, "-o", c->output);
+        cli_protect_inputs(&c->context, c, c->operands, "-o", c->output);
         cli_check_side_files(c, &c->output);
     }
     delegate(c, family_of(target).compile, "compile");

@@ -72,8 +72,9 @@ void cli_read_input(cli_job *job)
 
 ph_request cli_request_for(cli_job *job, const ph_selection *selection)
 {
+    const char *output = job->output && !cli_is_stream(job->output) ? job->output : NULL;
     ph_request request = ph_request_for(&job->context, &job->c->settings, job->target, selection,
-                                        job->input, job->output);
+                                        job->input, output);
     request.attachments = &job->attachments;
     return request;
 }
@@ -125,14 +126,24 @@ static void write_dependencies(cli_job *job)
 
 static void write_attachment(cli_job *job, ph_attachment file)
 {
-    cli_protect_inputs(&job->context, job->c, file.option, file.path);
-    cli_protect_outputs(&job->context, file.option, file.path, &job->output, 1);
+    ph_context *context = &job->context;
+    const cli *c = job->c;
+    if (c->operands.count > 1 && strncmp(file.path, job->output, strlen(job->output)) != 0)
+        ph_fail(context, PH_NO_POSITION,
+                "every input would write '%s'; with more than one, give %s no file", file.path,
+                file.option);
+    cli_protect_inputs(context, c, (ph_strings){&job->input, 1, 0}, file.option, file.path);
+    const char *outputs[] = {job->output, c->depfile, c->report, c->wants_json ? "-" : NULL};
+    for (size_t i = 0; i < PH_COUNT_OF(outputs); i++)
+        cli_protect_outputs(context, file.option, file.path, &outputs[i], outputs[i] != NULL);
     cli_write_file(job, file.path, file.bytes);
 }
 
 /* The output comes last, so that a build never finds it newer than what goes with it. */
 void cli_write_output(cli_job *job, ph_bytes bytes)
 {
+    cli_protect_includes(&job->context, "the output", job->output);
+    cli_protect_includes(&job->context, "--depfile", job->c->depfile);
     for (uint32_t i = 0; i < job->attachments.count; i++)
         write_attachment(job, job->attachments.items[i]);
     if (job->c->depfile)

@@ -1,21 +1,57 @@
 #include "cli/side_files.h"
 
+#include <sys/stat.h>
+
+bool cli_is_standard_output(const char *path)
+{
+    return strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
+}
+
+bool cli_is_stream(const char *path)
+{
+    struct stat status;
+    return cli_is_standard_output(path) ||
+           (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
+}
+
 static void protect(ph_context *context, const char *writer, const char *path, const char *role,
                     const char *const *others, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++)
-        if (ph_is_same_file(path, others[i]))
+        if (cli_is_standard_output(path) ? cli_is_standard_output(others[i])
+                                         : ph_is_same_file(path, others[i]))
             ph_fail(context, PH_NO_POSITION, "%s would replace the %s '%s'", writer, role,
                     others[i]);
 }
 
-void cli_protect_inputs(ph_context *context, const cli *c, const char *writer, const char *path)
+void cli_protect_inputs(ph_context *context, const cli *c, ph_strings inputs, const char *writer,
+                        const char *path)
 {
-    if (strcmp(path, "-") == 0)
+    if (cli_is_standard_output(path))
         return;
-    const ph_strings *lists[] = {&c->operands, &c->settings.rule_files, &c->settings.option_files};
+    const ph_strings *lists[] = {&inputs, &c->settings.rule_files, &c->settings.option_files};
     for (size_t i = 0; i < PH_COUNT_OF(lists); i++)
         protect(context, writer, path, "input", lists[i]->items, lists[i]->count);
+}
+
+const char *cli_find_include(const ph_context *context, const char *path)
+{
+    const char *found = NULL;
+    const ph_source *file = context->sources;
+    for (; file && file->previous; file = file->previous)
+        if (file->is_file && ph_is_same_file(path, file->path))
+            found = file->path;
+    /* The first source is the input, which `opt` may replace even if its includes lead back to it.
+     */
+    return found && !ph_is_same_file(path, file->path) ? found : NULL;
+}
+
+void cli_protect_includes(ph_context *context, const char *writer, const char *path)
+{
+    const char *included = path ? cli_find_include(context, path) : NULL;
+    if (included)
+        ph_fail(context, PH_NO_POSITION, "%s would replace the included file '%s'", writer,
+                included);
 }
 
 void cli_protect_outputs(ph_context *context, const char *writer, const char *path,
@@ -29,8 +65,8 @@ static void check(cli *c, const char *option, const char *path, const char *exam
 {
     if (!path)
         return;
-    if (strcmp(path, "-") == 0) {
-        if (c->wants_json || strcmp(outputs[0], "-") == 0)
+    if (cli_is_standard_output(path)) {
+        if (c->wants_json || cli_is_standard_output(outputs[0]))
             ph_fail(&c->context, PH_NO_POSITION, "%s - and %s cannot share standard output", option,
                     c->wants_json ? "--json" : "-o -");
         return;
@@ -40,7 +76,7 @@ static void check(cli *c, const char *option, const char *path, const char *exam
         ph_fail(&c->context, PH_NO_POSITION,
                 "%s needs the name of a file to write, such as %s, and not '%s'", option, example,
                 path);
-    cli_protect_inputs(&c->context, c, option, path);
+    cli_protect_inputs(&c->context, c, c->operands, option, path);
     cli_protect_outputs(&c->context, option, path, outputs, c->operands.count);
 }
 

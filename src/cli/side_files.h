@@ -4,12 +4,22 @@
 
 #include "cli/cli.h"
 
-/* Fails, naming `writer`, if `path` leads to an operand, a rule file or an option file. */
-void cli_protect_inputs(ph_context *context, const cli *c, const char *writer, const char *path);
+bool cli_is_standard_output(const char *path);
+/* That, a device or a pipe: nothing that another file can be named after. */
+bool cli_is_stream(const char *path);
+
+/* Fails, naming `writer`, if `path` leads to one of `inputs`, a rule file or an option file. */
+void cli_protect_inputs(ph_context *context, const cli *c, ph_strings inputs, const char *writer,
+                        const char *path);
+/* The same for the files that a job's input has included. The path may be null. */
+void cli_protect_includes(ph_context *context, const char *writer, const char *path);
+/* The one of those that `path` leads to, or null. */
+const char *cli_find_include(const ph_context *context, const char *path);
 void cli_protect_outputs(ph_context *context, const char *writer, const char *path,
                          const char *const *outputs, uint32_t count);
 
-/* Both, and more, for --report and --depfile. `outputs` are those of the operands. */
+/* What can be checked before any work, for --report and --depfile. `outputs` are those of the
+ * operands. */
 void cli_check_side_files(cli *c, const char *const *outputs);
 
 #endif

@@ -108,10 +108,20 @@ class Outputs(SampleCase):
     def test_nothing_else_may_replace_an_input_or_an_output(self) -> None:
         self.write("flags", "-Os")
         self.write("out.bin", "old")
-        before = {name: self.read(name) for name in ("counter.teal", "flags", "out.bin")}
+        before = {name: self.read(name)
+                  for name in ("counter.teal", "flags", "mine.rules", "out.bin")}
         for words, status, complaint in (
                 ("compile counter.teal -o ./counter.teal", 2, "would replace the input"),
                 ("compile counter.teal @flags -o flags", 2, "would replace the input"),
+                ("opt counter.teal @flags -o flags", 2, "would replace the input"),
+                ("opt counter.teal --trust-rules --rules mine.rules -o mine.rules", 2, "the input"),
+                ("bisect counter.teal @flags --test false -o flags", 2, "would replace the input"),
+                ("opt counter.teal -o /dev/stdout --json", 2, "cannot share standard output"),
+                ("opt counter.teal --report /dev/stdout", 2, "cannot share standard output"),
+                ("opt counter.teal --source-map=/dev/stdout", 1, "replace the output"),
+                ("opt counter.teal -o out.bin --source-map=- --json", 1, "replace the output"),
+                ("opt counter.teal -o out.bin --source-map=d --depfile=d", 1, "replace the output"),
+                ("opt counter.teal -o out.bin --source-map=r --report=r", 1, "replace the output"),
                 ("opt counter.teal -o new --depfile ./new", 2, "would replace the output"),
                 ("compile counter.teal -o out.bin --depfile ./out.bin", 2, "replace the output"),
                 ("opt counter.teal @flags -o out.bin --depfile flags", 2, "replace the input"),
@@ -123,6 +133,37 @@ class Outputs(SampleCase):
                 ("opt counter.teal -o out.bin --source-map out.bin", 1, "replace the output")):
             self.assertIn(complaint, self.messages(*words.split(), status=status))
         self.assertEqual({name: self.read(name) for name in before}, before)
+
+    def test_nothing_may_replace_an_included_file(self) -> None:
+        header = b"const bit<8> A = 1;\n"
+        self.write("a.h", header)
+        self.write("good.p4", '#include "a.h"\nconst bit<8> B = A + 0;\n')
+        self.write("bad.p4", '#include "a.h"\nconst bit<8> B = C;\n')
+        for words in ("opt good.p4 -o ./a.h", "opt good.p4 -o new --depfile a.h",
+                      "opt good.p4 -o new --report a.h", "opt bad.p4 -o new --report a.h",
+                      "opt -j2 scale.s good.p4 --out-dir out --depfile a.h",
+                      "opt -j2 scale.s good.p4 --out-dir out --report a.h",
+                      "bisect good.p4 --test false -o a.h"):
+            self.assertRegex(self.messages(*words.split(), status=1), "would replace .*include")
+            self.assertEqual(self.read("a.h"), header, words)
+
+    def test_an_input_that_includes_itself_may_be_the_output(self) -> None:
+        self.write("a.p4", '#ifndef A\n#define A\n#include "a.p4"\n#endif\n')
+        self.pinhole("opt", "a.p4", "-o", "a.p4")
+
+    def test_each_output_has_a_source_map_of_its_own(self) -> None:
+        inputs = ["counter.teal", self.write("copy.teal", self.read("counter.teal"))]
+        self.assertIn("every input would write 'one.map'",
+                      self.messages("opt", *inputs, "--out-dir=out", "--source-map=one.map",
+                                    status=1))
+        self.pinhole("opt", *inputs, "--out-dir=out", "--source-map")
+        self.assertEqual(self.files("out"),
+                         ["copy.teal", "copy.teal.map", "counter.teal", "counter.teal.map"])
+
+    def test_no_file_is_named_after_a_device(self) -> None:
+        (self.folder / "null").symlink_to("/dev/null")
+        self.assertIn("needs a file's name",
+                      self.messages("opt", "counter.teal", "-o", "null", "--source-map", status=1))
 
     def test_the_null_device_stays_a_device(self) -> None:
         before = self.files()

@@ -1,6 +1,7 @@
 #include "cli/report/entry.h"
 
 #include "cli/report/listing.h"
+#include "cli/side_files.h"
 
 #include <stdlib.h>
 
@@ -172,6 +173,7 @@ void cli_finish_entry(cli_report_entry *entry, const cli_observation *observatio
     entry->ran_out_of_memory = !cli_close_fragment(&entry->messages);
     entry->target = job->target;
     entry->worked = output;
+    entry->includes_page = cli_find_include(&job->context, job->c->report);
     if (!output)
         return;
     recording r = {entry, observation, selection, *output, .job = job};

@@ -20,6 +20,8 @@ struct cli_report_entry {
     /* Null if the input could not be read. */
     const ph_target *target;
     bool worked, ran_out_of_memory;
+    /* The input includes the file that the page would replace. */
+    bool includes_page;
     cli_fragment messages;
     ph_figures before, after;
     /* The details refer to these by index. */

@@ -63,6 +63,10 @@ static void write_page(void *argument)
     cli *c = report->c;
     /* Only now that the outputs exist is every other name of theirs known. */
     cli_protect_outputs(&c->context, "--report", c->report, report->outputs, c->operands.count);
+    for (uint32_t i = 0; i < c->operands.count; i++)
+        if (report->entries[i].includes_page)
+            ph_fail(&c->context, PH_NO_POSITION, "--report would replace a file that '%s' includes",
+                    report->entries[i].input);
     bool is_whole = cli_open_fragment(&report->page);
     for (uint32_t i = 0; i < c->operands.count; i++)
         is_whole &= !report->entries[i].ran_out_of_memory;
