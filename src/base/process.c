@@ -1,6 +1,7 @@
 #include "base/process.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <spawn.h>
 #include <stdbool.h>
@@ -61,8 +62,10 @@ int ph_start_process(ph_launch launch, pid_t *child)
     int error = posix_spawn_file_actions_init(&actions);
     if (error)
         return error;
+    /* If a stream was closed, what replaces it may have its number already. Duplicating that onto
+     * itself keeps it open in the child. */
     for (int stream = STDIN_FILENO; stream <= STDERR_FILENO && !error; stream++)
-        if (launch.streams[stream] != stream)
+        if (launch.streams[stream] != stream || fcntl(stream, F_GETFD) == FD_CLOEXEC)
             error = posix_spawn_file_actions_adddup2(&actions, launch.streams[stream], stream);
     if (!error)
         error = spawn(launch, &actions, child);

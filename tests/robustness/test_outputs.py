@@ -165,6 +165,13 @@ class Outputs(SampleCase):
         self.assertIn("needs a file's name",
                       self.messages("opt", "counter.teal", "-o", "null", "--source-map", status=1))
 
+    def test_rules_are_proven_with_the_standard_streams_closed(self) -> None:
+        """The solver's socket then takes their numbers."""
+        tool("z3", "cvc5")
+        self.assert_works(self.run_here(
+            ["sh", "-c", 'XDG_CACHE_HOME="$PWD" "$@" <&- >&-', "sh", str(PINHOLE), "opt", "--rules",
+             "mine.rules", "shader.spv", "-o", "out.spv"]))
+
     def test_the_null_device_stays_a_device(self) -> None:
         before = self.files()
         for writer in WRITERS:
