@@ -197,6 +197,7 @@ static void finish_module(job *j)
             break;
     if (shrinks)
         apply(j, spv_drop_leftovers);
+    apply_if(j, SPV_LEGALIZE, spv_mark_constant_offsets);
     apply_if(j, SPV_MARK_FORWARD_REFERENCES, spv_mark_forward_references);
     apply_if(j, SPV_TRIM_INTERFACES | SPV_LEGALIZE, spv_trim_interfaces);
     apply_if(j, SPV_TRIM_CAPABILITIES, spv_trim_capabilities);

@@ -158,10 +158,8 @@ static capability_set needs_of_image_operation(const spv_binary *binary,
     if (opcode == SpvOpImageWrite && lacks_format(binary, instruction[1]))
         needs |= NEEDS(StorageImageWriteWithoutFormat);
 
-    /* The only literal of these instructions is the mask of image operands. */
-    const uint8_t *roles = spv_roles_of(binary, instruction);
-    const uint8_t *literal = memchr(roles + 1, SPV_LITERAL, spv_length(instruction) - 1);
-    uint32_t mask = literal ? instruction[literal - roles] : 0;
+    uint32_t word = spv_image_mask_word(binary, instruction);
+    uint32_t mask = word ? instruction[word] : 0;
     if (mask & (SpvImageOperandsOffset | SpvImageOperandsConstOffsets | SpvImageOperandsOffsets))
         needs |= NEEDS(ImageGatherExtended);
     return needs | (mask & SpvImageOperandsMinLod ? NEEDS(MinLod) : 0);

@@ -19,6 +19,14 @@ bool spv_string_is(const uint32_t *instruction, uint32_t word, const char *text)
     return false;
 }
 
+/* It is their only literal. */
+uint32_t spv_image_mask_word(const spv_binary *binary, const uint32_t *instruction)
+{
+    const uint8_t *roles = spv_roles_of(binary, instruction);
+    const uint8_t *literal = memchr(roles + 1, SPV_LITERAL, spv_length(instruction) - 1);
+    return literal ? (uint32_t)(literal - roles) : 0;
+}
+
 bool spv_has_doubtful_words(const spv_binary *binary)
 {
     bool may_have = binary->has_unfamiliar;

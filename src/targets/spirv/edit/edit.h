@@ -64,6 +64,8 @@ static inline bool spv_is_access(const uint32_t *instruction)
 
 bool spv_is_global_variable(const spv_binary *binary, uint32_t id);
 bool spv_string_is(const uint32_t *instruction, uint32_t word, const char *text);
+/* Where an instruction on images has its mask of image operands, or 0. */
+uint32_t spv_image_mask_word(const spv_binary *binary, const uint32_t *instruction);
 /* Whether some word may or may not be an id, so that ids cannot be changed. */
 bool spv_has_doubtful_words(const spv_binary *binary);
 

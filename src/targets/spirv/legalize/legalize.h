@@ -11,6 +11,7 @@
 spv_edit spv_cast_mismatched_pointers;
 /* After writing. */
 spv_edit spv_flatten_resource_arrays;
+spv_edit spv_mark_constant_offsets;
 spv_edit spv_mark_forward_references;
 
 /* Runs the passes that it needs even if `chosen` has them off. A remark tells of what is left. */
