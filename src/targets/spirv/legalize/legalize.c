@@ -210,6 +210,7 @@ void spv_legalize(spv_program *program, const ph_selection *chosen)
         with_passes(careful_passes(l.module, chosen), finishing, PH_COUNT_OF(finishing));
     repair(&l, spv_forget_resource_statics);
     repair(&l, spv_load_atomic_images);
+    repair(&l, spv_load_interpolants);
     spv_fix_storage_classes(program, chosen);
     ph_optimize(l.module, &full);
     for (int round = 0; round < MOST_ROUNDS && find_fault(&l, is_loose_resource); round++)

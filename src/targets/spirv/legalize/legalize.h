@@ -52,6 +52,7 @@ spv_repair spv_forget_resource_statics;
 spv_repair spv_retype_pointers;
 spv_repair spv_forward_resource_copies;
 spv_repair spv_narrow_resource_loads;
+spv_repair spv_load_interpolants;
 spv_repair spv_fix_interpolants;
 spv_repair spv_load_atomic_images;
 spv_repair spv_address_atomic_images;

@@ -183,11 +183,31 @@ bool spv_narrow_resource_loads(spv_legalizer *l, ph_function *function)
     return changed;
 }
 
-static bool interpolates_a_value(const spv_binary *binary, const ph_value *value)
+/* The type of what an InterpolateAt* is given, or null for any other instruction. */
+static const ph_type *interpolant_type(const spv_binary *binary, const ph_value *value)
 {
     return spv_opaque_opcode(value) == SpvOpExtInst && value->count >= 2 &&
-           spv_interpolates(binary, spv_at_position(binary, value->origin)) &&
-           value->operands[1]->type->kind != PH_TYPE_POINTER;
+                   spv_interpolates(binary, spv_at_position(binary, value->origin))
+               ? value->operands[1]->type
+               : NULL;
+}
+
+/* DXC gives InterpolateAt* the address of a local copy. With the value in its place, the copy can
+ * be promoted. */
+bool spv_load_interpolants(spv_legalizer *l, ph_function *function)
+{
+    bool changed = false;
+    PH_EACH_BLOCK (block, function) {
+        PH_EACH_VALUE (value, block) {
+            const ph_type *type = interpolant_type(l->program->binary, value);
+            if (!type || type->kind != PH_TYPE_POINTER || type->space == SpvStorageClassInput)
+                continue;
+            value->operands[1] =
+                ph_emit_before(function, value, PH_OP_LOAD, type->element, &value->operands[1], 1);
+            changed = true;
+        }
+    }
+    return changed;
 }
 
 /* glslang gives InterpolateAt* the value of an input, where its address belongs. */
@@ -196,12 +216,13 @@ bool spv_fix_interpolants(spv_legalizer *l, ph_function *function)
     bool changed = false;
     PH_EACH_BLOCK (block, function) {
         PH_EACH_VALUE (value, block) {
-            if (!interpolates_a_value(l->program->binary, value))
+            const ph_type *type = interpolant_type(l->program->binary, value);
+            if (!type || type->kind == PH_TYPE_POINTER)
                 continue;
             ph_value *address = spv_address_of(l, function, value, value->operands[1]);
             if (address)
                 value->operands[1] = address;
-            else
+            if (!address || address->type->space != SpvStorageClassInput)
                 ph_remark(
                     l->module->context, value->origin,
                     "the result is not legal for Vulkan: this interpolates what is not an input");
