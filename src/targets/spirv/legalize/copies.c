@@ -1,7 +1,9 @@
 /* A local array of resources that is indexed at run time cannot become values. If it is a copy of a
  * global one, that can be read in its place. */
 #include "ir/analysis.h"
+#include "ir/copy.h"
 #include "ir/memory.h"
+#include "ir/typing.h"
 #include "targets/spirv/legalize/legalize.h"
 
 /* Each load is compared with each store to its variable. */
@@ -43,6 +45,45 @@ static ph_value *only_store(const copy *facts, const ph_value *load)
     return found;
 }
 
+/* The access that a part of a construct was loaded through, if it ends with that part's index. */
+static ph_value *access_behind(const ph_value *array, uint32_t part)
+{
+    const ph_value *load = array->operands[part];
+    if (load->op != PH_OP_LOAD || !ph_is_repeatable(load))
+        return NULL;
+    ph_value *access = load->operands[0];
+    if (access->op != PH_OP_ACCESS || access->count < 2)
+        return NULL;
+    const ph_value *index = access->operands[access->count - 1];
+    return index->op == PH_OP_CONSTANT && index->lanes[0] == part ? access : NULL;
+}
+
+/* DXC copies an array one element at a time. Returns where the element `index` of such a copy came
+ * from, or null. */
+static ph_value *address_of_element(ph_function *function, ph_value *place, const ph_value *array,
+                                    ph_value *index)
+{
+    const ph_value *first = access_behind(array, 0);
+    if (!first)
+        return NULL;
+    uint32_t last = first->count - 1;
+    const ph_type *source =
+        ph_type_reached(first->operands[0]->type->element, first->operands + 1, last - 1);
+    if (!source || source->kind != PH_TYPE_ARRAY)
+        return NULL;
+    for (uint32_t i = 1; i < array->count; i++) {
+        const ph_value *access = access_behind(array, i);
+        if (!access || access->count != first->count ||
+            memcmp(access->operands, first->operands, last * sizeof index) != 0)
+            return NULL;
+    }
+    ph_value *address = ph_duplicate(function, first);
+    address->operands[last] = index;
+    address->location = place->location;
+    ph_insert_before(place, address);
+    return address;
+}
+
 static bool forward(spv_legalizer *l, ph_function *function, const copy *facts, ph_value *load)
 {
     ph_value *store = only_store(facts, load);
@@ -55,7 +96,12 @@ static bool forward(spv_legalizer *l, ph_function *function, const copy *facts, 
     if (shared > inner->count ||
         (shared > 1 && memcmp(outer->operands, inner->operands, shared * sizeof inner) != 0))
         return false;
-    ph_value *source = spv_address_of(l, function, load, store->operands[1]);
+    ph_value *stored = store->operands[1];
+    bool is_pieced = stored->op == PH_OP_CONSTRUCT && stored->type->kind == PH_TYPE_ARRAY &&
+                     stored->count && shared < inner->count;
+    ph_value *source = is_pieced
+                           ? address_of_element(function, load, stored, inner->operands[shared++])
+                           : spv_address_of(l, function, load, stored);
     if (source)
         source = spv_emit_access(l, function, load, source, inner->operands + shared,
                                  inner->count - shared);
