@@ -33,18 +33,25 @@ static bool may_merge(const merger *m, const uint32_t *instruction, const spv_id
     case SpvOpConstantNull:
     case SpvOpUndef:
     case SpvOpSpecConstantComposite:
-    case SpvOpSpecConstantOp: return true;
+    case SpvOpSpecConstantOp:
+    /* Merging constants can make two of these types equal, which SPIR-V does not allow. */
+    case SpvOpTypeCooperativeMatrixKHR:
+    case SpvOpTypeCooperativeMatrixNV:
+    case SpvOpTypeVectorIdEXT:
+    case SpvOpTypeTensorLayoutNV:
+    case SpvOpTypeTensorViewNV:
+    case SpvOpTypeTensorARM:
+    case SpvOpTypeGraphARM:
+    case SpvOpTypeFunction: return true;
     case SpvOpTypeStruct:
         /* Each block is a resource's own type to those who reflect on the module. */
         return (m->e->wishes & SPV_MERGE_TYPES) && !(id->traits & SPV_IS_BUFFER_BLOCK) &&
                !spv_find_decoration(binary, id, SpvDecorationBlock);
     case SpvOpExtInstImport:
-    case SpvOpString:
-    case SpvOpTypeCooperativeMatrixKHR:
-    case SpvOpTypeCooperativeMatrixNV: return m->e->wishes & SPV_MERGE_TYPES;
+    case SpvOpString: return m->e->wishes & SPV_MERGE_TYPES;
     default:
         return spv_opcode(instruction) >= SpvOpTypeVoid &&
-               spv_opcode(instruction) <= SpvOpTypeFunction && (m->e->wishes & SPV_MERGE_TYPES) &&
+               spv_opcode(instruction) <= SpvOpTypePointer && (m->e->wishes & SPV_MERGE_TYPES) &&
                !m->is_forward[id->offset / 2];
     }
 }
