@@ -52,7 +52,7 @@ static ph_value *access_behind(const ph_value *array, uint32_t part)
     if (load->op != PH_OP_LOAD || !ph_is_repeatable(load))
         return NULL;
     ph_value *access = load->operands[0];
-    if (access->op != PH_OP_ACCESS || access->count < 2)
+    if ((access->op != PH_OP_ACCESS && !spv_is_mistyped_pointer(access)) || access->count < 2)
         return NULL;
     const ph_value *index = access->operands[access->count - 1];
     return index->op == PH_OP_CONSTANT && index->lanes[0] == part ? access : NULL;
@@ -69,7 +69,9 @@ static ph_value *address_of_element(ph_function *function, ph_value *place, cons
     uint32_t last = first->count - 1;
     const ph_type *source =
         ph_type_reached(first->operands[0]->type->element, first->operands + 1, last - 1);
-    if (!source || source->kind != PH_TYPE_ARRAY)
+    /* A mistyped access keeps the types of its operands. */
+    if (!source || source->kind != PH_TYPE_ARRAY ||
+        (first->op != PH_OP_ACCESS && !ph_same_shape(first->operands[last]->type, index->type)))
         return NULL;
     for (uint32_t i = 1; i < array->count; i++) {
         const ph_value *access = access_behind(array, i);

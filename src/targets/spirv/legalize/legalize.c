@@ -180,21 +180,33 @@ static ph_selection careful_passes(ph_module *module, const ph_selection *chosen
 }
 
 /* Until pointers have their true types, shared memory could be taken for private memory. */
+static bool retype_pointers(spv_legalizer *l, const ph_selection *chosen)
+{
+    if (!find_fault(l, is_mistyped))
+        return false;
+    ph_selection careful = careful_passes(l->module, chosen);
+    bool changed = true;
+    for (int round = 0; changed && round < MOST_ROUNDS; round++) {
+        ph_optimize(l->module, &careful);
+        changed = find_fault(l, is_mistyped) &&
+                  (repair(l, spv_retype_pointers) || free_resources(l, &careful) ||
+                   repair(l, spv_retype_pointers));
+    }
+    return true;
+}
+
+static bool finish_retyping(spv_legalizer *l, const ph_selection *chosen)
+{
+    if (!retype_pointers(l, chosen))
+        return false;
+    remark_on_fault(l, is_mistyped, "a pointer keeps the wrong storage class or type");
+    return true;
+}
+
 bool spv_fix_storage_classes(spv_program *program, const ph_selection *chosen)
 {
     spv_legalizer l = start(program);
-    if (!find_fault(&l, is_mistyped))
-        return false;
-    ph_selection careful = careful_passes(l.module, chosen);
-    bool changed = true;
-    for (int round = 0; changed && round < MOST_ROUNDS; round++) {
-        ph_optimize(l.module, &careful);
-        changed = find_fault(&l, is_mistyped) &&
-                  (repair(&l, spv_retype_pointers) || free_resources(&l, &careful) ||
-                   repair(&l, spv_retype_pointers));
-    }
-    remark_on_fault(&l, is_mistyped, "a pointer keeps the wrong storage class or type");
-    return true;
+    return finish_retyping(&l, chosen);
 }
 
 bool spv_fix_all_interpolants(spv_program *program)
@@ -211,7 +223,7 @@ void spv_legalize(spv_program *program, const ph_selection *chosen)
     repair(&l, spv_forget_resource_statics);
     repair(&l, spv_load_atomic_images);
     repair(&l, spv_load_interpolants);
-    spv_fix_storage_classes(program, chosen);
+    retype_pointers(&l, chosen);
     ph_optimize(l.module, &full);
     for (int round = 0; round < MOST_ROUNDS && find_fault(&l, is_loose_resource); round++)
         if (!free_resources(&l, &full))
@@ -219,6 +231,8 @@ void spv_legalize(spv_program *program, const ph_selection *chosen)
 
     bool changed = repair(&l, spv_narrow_resource_loads);
     changed |= repair(&l, spv_address_atomic_images);
+    /* It may have taken unrolling to bring an image to its users. */
+    changed |= finish_retyping(&l, chosen);
     changed |= repair(&l, spv_fix_interpolants);
     changed |= repair(&l, drop_undefined_outputs);
     changed |= repair(&l, spv_place_interlocks);

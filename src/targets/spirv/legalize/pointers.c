@@ -28,7 +28,7 @@ bool spv_is_mistyped_pointer(const ph_value *value)
 typedef struct {
     spv_legalizer *l;
     ph_function *function;
-    /* By value index: the same address with its true type. */
+    /* By value index: the same address, or the same image, with its true type. */
     ph_value **truths;
     uint32_t limit;
 } retyper;
@@ -84,9 +84,21 @@ static ph_value *truth_of(const retyper *r, const ph_value *pointer)
     return pointer->index < r->limit ? r->truths[pointer->index] : NULL;
 }
 
+static bool is_handle(const spv_legalizer *l, const ph_type *type)
+{
+    return type->kind == PH_TYPE_OPAQUE && spv_holds_resource(l, type);
+}
+
 static bool redirect_load_or_store(const retyper *r, ph_value *user, ph_value *pointer)
 {
     const ph_type *actual = pointer->type->element;
+    /* An image of another format cannot be converted, so those who use it get the true one. */
+    if (user->op == PH_OP_LOAD && user->type != actual && is_handle(r->l, actual)) {
+        ph_value *image = ph_emit_before(r->function, user, PH_OP_LOAD, actual, &pointer, 1);
+        image->flags = user->flags;
+        r->truths[user->index] = image;
+        return false;
+    }
     if (!can_convert(user->operands[0]->type->element, actual, &(uint32_t){MOST_PARTS}))
         return false;
     if (user->op == PH_OP_STORE || ph_same_shape(user->type, actual)) {
@@ -100,14 +112,24 @@ static bool redirect_load_or_store(const retyper *r, ph_value *user, ph_value *p
     return true;
 }
 
-/* Atomics and their like take a pointer of any storage class. */
+/* Atomics and their like take a pointer of any storage class. An image may have any format, unless
+ * the result's type repeats it. */
+static bool takes_truth(const retyper *r, const ph_value *user, const ph_type *claimed,
+                        const ph_type *actual)
+{
+    uint32_t opcode = spv_opaque_opcode(user);
+    if (is_handle(r->l, actual))
+        return user->op == PH_OP_OPAQUE && !is_handle(r->l, user->type);
+    return actual->element == claimed->element || opcode == SpvOpArrayLength ||
+           opcode == SpvOpImageTexelPointer;
+}
+
 static bool redirect_operands(const retyper *r, ph_value *user)
 {
     bool changed = false;
     for (uint32_t i = 0; i < user->count; i++) {
         ph_value *truth = truth_of(r, user->operands[i]);
-        if (truth && (truth->type->element == user->operands[i]->type->element ||
-                      spv_opaque_opcode(user) == SpvOpArrayLength)) {
+        if (truth && takes_truth(r, user, user->operands[i]->type, truth->type)) {
             user->operands[i] = truth;
             changed = true;
         }
@@ -123,6 +145,9 @@ static bool retype(retyper *r, ph_value *value)
         (truth && (value->op == PH_OP_ACCESS || value->op == PH_OP_COPY))) {
         truth = spv_emit_access(r->l, r->function, value, truth ? truth : value->operands[0],
                                 value->operands + 1, value->count - 1);
+        /* A copy makes nothing new to carry its mark. */
+        if (truth && truth->block)
+            truth->flags |= value->flags & PH_NONUNIFORM;
         if (!truth || truth->type != value->type) {
             r->truths[value->index] = truth;
             return false;
