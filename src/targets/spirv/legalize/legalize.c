@@ -220,6 +220,7 @@ void spv_legalize(spv_program *program, const ph_selection *chosen)
     spv_legalizer l = start(program);
     ph_selection full =
         with_passes(careful_passes(l.module, chosen), finishing, PH_COUNT_OF(finishing));
+    spv_ignore_local_qualifiers(&l);
     repair(&l, spv_forget_resource_statics);
     repair(&l, spv_load_atomic_images);
     repair(&l, spv_load_interpolants);

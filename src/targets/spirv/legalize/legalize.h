@@ -46,6 +46,8 @@ ph_value *spv_emit_access(spv_legalizer *l, ph_function *function, ph_value *pla
 /* Where in read-only memory a value was loaded from, or null. */
 ph_value *spv_address_of(spv_legalizer *l, ph_function *function, ph_value *place, ph_value *value);
 
+void spv_ignore_local_qualifiers(const spv_legalizer *l);
+
 /* Each returns whether it changed anything, and leaves the control flow as it is. */
 typedef bool spv_repair(spv_legalizer *l, ph_function *function);
 spv_repair spv_forget_resource_statics;
