@@ -5,12 +5,26 @@
 /* Groups multiply: each target gets a link for each of the group's decorations. */
 enum { MOST_LINKS = 1 << 22 };
 
-static uint32_t traits_of_builtin(uint32_t builtin)
+static uint32_t traits_of_builtin(const spv_binary *binary, uint32_t builtin)
 {
     switch (builtin) {
     /* These change while the shader runs, whether or not the module says so. */
     case SpvBuiltInHelperInvocation:
     case SpvBuiltInRayTmaxKHR: return SPV_IS_COHERENT;
+    /* Tracing a ray may regroup invocations. DXC says so only after legalization. */
+    case SpvBuiltInSubgroupSize:
+    case SpvBuiltInSubgroupLocalInvocationId:
+    case SpvBuiltInSubgroupEqMask:
+    case SpvBuiltInSubgroupGeMask:
+    case SpvBuiltInSubgroupGtMask:
+    case SpvBuiltInSubgroupLeMask:
+    case SpvBuiltInSubgroupLtMask:
+    case SpvBuiltInSMIDNV:
+    case SpvBuiltInWarpIDNV:
+        return spv_has_capability(binary, SpvCapabilityRayTracingKHR) ||
+                       spv_has_capability(binary, SpvCapabilityRayTracingNV)
+                   ? SPV_IS_COHERENT
+                   : 0;
     /* Declaring these can be enough to make the shader run once for each sample. */
     case SpvBuiltInSampleId:
     case SpvBuiltInSamplePosition:
@@ -20,7 +34,7 @@ static uint32_t traits_of_builtin(uint32_t builtin)
 }
 
 /* `operands` starts with the decoration. */
-static uint32_t traits_of(const uint32_t *operands)
+static uint32_t traits_of(const spv_binary *binary, const uint32_t *operands)
 {
     switch (operands[0]) {
     case SpvDecorationRelaxedPrecision: return SPV_IS_RELAXED;
@@ -44,7 +58,8 @@ static uint32_t traits_of(const uint32_t *operands)
     case SpvDecorationFuncParamAttr: return SPV_HAS_OTHER_DECORATION | SPV_IS_PASSED_BY_COPY;
     case SpvDecorationSample: return SPV_HAS_OTHER_DECORATION | SPV_IS_PER_SAMPLE;
     case SpvDecorationLinkageAttributes: return SPV_HAS_OTHER_DECORATION | SPV_IS_ESSENTIAL;
-    case SpvDecorationBuiltIn: return SPV_HAS_OTHER_DECORATION | traits_of_builtin(operands[1]);
+    case SpvDecorationBuiltIn:
+        return SPV_HAS_OTHER_DECORATION | traits_of_builtin(binary, operands[1]);
     default: return SPV_HAS_OTHER_DECORATION;
     }
 }
@@ -55,7 +70,7 @@ static void decorate(spv_binary *binary, spv_id *target, const uint32_t *instruc
     bool names_member = spv_is_about_a_member(instruction);
     /* Of an unfamiliar decoration, assume the worst. */
     uint32_t traits = spv_examine(binary, instruction) == SPV_FAMILIAR
-                          ? traits_of(instruction + (names_member ? 3 : 2))
+                          ? traits_of(binary, instruction + (names_member ? 3 : 2))
                           : SPV_HAS_OTHER_DECORATION | SPV_IS_VOLATILE;
     if (is_for_member || names_member)
         traits &= SPV_SPREADING_TRAITS | SPV_IS_PER_SAMPLE;
