@@ -1,5 +1,5 @@
-/* Vulkan takes a computed texel offset only for gathers. DXC writes one wherever the constant comes
- * through a parameter or from an unrolled loop, so it is marked as a constant once it is one. */
+/* Vulkan takes a computed texel offset only for gathers. HLSL compilers write one wherever the
+ * constant comes through a parameter or from an unrolled loop. */
 #include "targets/spirv/legalize/legalize.h"
 
 static bool accesses_texels(uint32_t opcode)
@@ -9,36 +9,55 @@ static bool accesses_texels(uint32_t opcode)
            opcode == SpvOpImageSparseRead;
 }
 
-/* Where the instruction has a mask that calls a constant offset a computed one, or else 0. */
-static uint32_t mask_to_mend(const spv_binary *binary, const uint32_t *instruction)
+static bool gathers(uint32_t opcode)
+{
+    return opcode == SpvOpImageGather || opcode == SpvOpImageDrefGather ||
+           opcode == SpvOpImageSparseGather || opcode == SpvOpImageSparseDrefGather;
+}
+
+/* Where the instruction has a mask that calls its offset a computed one, or else 0. */
+static uint32_t mask_with_offset(const spv_binary *binary, const uint32_t *instruction)
 {
     if (!accesses_texels(spv_opcode(instruction)) ||
         spv_examine(binary, instruction) != SPV_FAMILIAR)
         return 0;
     uint32_t word = spv_image_mask_word(binary, instruction);
     uint32_t mask = word ? instruction[word] : 0;
-    if (!(mask & SpvImageOperandsOffset) || (mask & SpvImageOperandsConstOffset))
-        return 0;
-    uint32_t offset = word + 1 + (mask & SpvImageOperandsBias ? 1U : 0) +
-                      (mask & SpvImageOperandsLod ? 1U : 0) +
-                      (mask & SpvImageOperandsGrad ? 2U : 0);
-    uint32_t opcode = spv_opcode(spv_definition_of(binary, instruction[offset]));
-    return opcode >= SpvOpConstant && opcode <= SpvOpSpecConstantOp ? word : 0;
+    return (mask & SpvImageOperandsOffset) && !(mask & SpvImageOperandsConstOffset) ? word : 0;
+}
+
+static bool has_constant_offset(const spv_binary *binary, const uint32_t *mask)
+{
+    const uint32_t *offset = mask + 1 + (*mask & SpvImageOperandsBias ? 1 : 0) +
+                             (*mask & SpvImageOperandsLod ? 1 : 0) +
+                             (*mask & SpvImageOperandsGrad ? 2 : 0);
+    uint32_t opcode = spv_opcode(spv_definition_of(binary, *offset));
+    return opcode >= SpvOpConstant && opcode <= SpvOpSpecConstantOp;
 }
 
 void spv_mark_constant_offsets(spv_editor *e)
 {
     const spv_binary *binary = e->binary;
-    bool any = false;
-    SPV_EACH_INSTRUCTION (instruction, binary, binary->globals_end, binary->word_count)
-        any = any || mask_to_mend(binary, instruction);
-    if (!any)
+    bool has_work = false;
+    bool stays_illegal = false;
+    SPV_EACH_INSTRUCTION (instruction, binary, binary->globals_end, binary->word_count) {
+        uint32_t word = mask_with_offset(binary, instruction);
+        if (word && has_constant_offset(binary, instruction + word))
+            has_work = true;
+        else if (word && !gathers(spv_opcode(instruction)))
+            stays_illegal = true;
+    }
+    if (stays_illegal)
+        ph_remark(e->context, PH_NO_POSITION,
+                  "the result is not legal for Vulkan without maintenance8: a texel offset is not "
+                  "a constant");
+    if (!has_work)
         return;
     SPV_EACH_IN_MODULE (instruction, binary) {
-        uint32_t word = mask_to_mend(binary, instruction);
+        uint32_t word = mask_with_offset(binary, instruction);
         uint32_t *copy = spv_keep(e, instruction);
         /* The two are neighbours in the order of operands. */
-        if (word)
+        if (word && has_constant_offset(binary, instruction + word))
             copy[word] ^= SpvImageOperandsOffset | SpvImageOperandsConstOffset;
     }
 }
