@@ -118,6 +118,25 @@ uint32_t spv_result_id(spv_writer *w, const ph_value *value)
     return id;
 }
 
+/* Older revisions of SPIR-V require a variable of physical pointers to say whether they may alias.
+ * One that a pass has made, or has split off a struct, says nothing yet. */
+static void declare_aliasing(spv_writer *w, const ph_value *variable)
+{
+    const ph_type *held = variable->type->element;
+    while (held->kind == PH_TYPE_ARRAY)
+        held = held->element;
+    if (held->kind != PH_TYPE_POINTER || held->space != SpvStorageClassPhysicalStorageBuffer)
+        return;
+    const spv_binary *binary = w->binary;
+    const spv_id *original = variable->origin == PH_NO_POSITION
+                                 ? NULL
+                                 : spv_find(binary, spv_at_position(binary, variable->origin)[2]);
+    if (!original || (!spv_find_decoration(binary, original, SpvDecorationAliasedPointer) &&
+                      !spv_find_decoration(binary, original, SpvDecorationRestrictPointer)))
+        SPV_EMIT(w, &w->new_decorations, SpvOpDecorate, local_id(w, variable),
+                 SpvDecorationAliasedPointer);
+}
+
 static void write_opaque(spv_writer *w, const ph_value *value)
 {
     const spv_form *form = value->detail;
@@ -211,6 +230,7 @@ void spv_write_instruction(spv_writer *w, const ph_value *value)
         spv_put(w, out, spv_glsl_number_for(value->op));
     } else if (opcode == SpvOpVariable) {
         spv_put(w, out, SpvStorageClassFunction);
+        declare_aliasing(w, value);
     } else if (opcode == SpvOpFunctionCall) {
         spv_put(w, out, spv_at_position(w->binary, value->callee->origin)[2]);
     }
