@@ -49,6 +49,18 @@ class Limits(Case):
         self.assertIn(longest_line(1000), range(2048, 4200))
 
 
+class Refusals(Case):
+    def test_many_do_not_use_up_the_work_that_is_allowed(self) -> None:
+        """The last pair of tails can be afforded, and is considered after all the others."""
+        dear = "".join(f"txn Fee; pushint {n + 3}; %; bnz l{n}; txn Note; log; txn Amount; return\n"
+                       f"l{n}:\n" for n in range(2500))
+        cheap = ("pushints 1 2; +; pop; txn Amount; bz x; txn Note; log; gtxn 1 Fee; return\n"
+                 "x: txn Lease; log; gtxn 1 Fee; return")
+        output = self.optimized(program(dear + cheap))
+        self.assertEqual(output.count("gtxn 1 Fee"), 1)
+        self.assertEqual(output.count("txn Amount"), 2501)
+
+
 class Salt(Case):
     def test_a_run_that_goes_off_the_end_pays_for_it(self) -> None:
         for result in range(1, 13):

@@ -23,6 +23,11 @@ static int64_t least(int64_t a, int64_t b)
     return a < b ? a : b;
 }
 
+static int64_t slack_of_edge(const teal_edge *edge)
+{
+    return edge->budget - (edge->passage == TEAL_JUMPS);
+}
+
 /* Returns whether either of the block's figures fell. */
 static bool lower_slack(teal_block *block)
 {
@@ -37,7 +42,7 @@ static bool lower_slack(teal_block *block)
     if (block->exit == TEAL_EXIT_RETURN || (block->steps.count && PH_LAST(block->steps).tops_up))
         to_approval = least(to_approval, own);
     TEAL_EACH_EDGE (edge, block) {
-        int64_t so_far = sum(own, edge->budget - (edge->passage == TEAL_JUMPS));
+        int64_t so_far = sum(own, slack_of_edge(edge));
         to_retsub = least(to_retsub, sum(so_far, edge->target->slack_to_retsub));
         to_approval = least(to_approval, sum(so_far, edge->target->slack_to_approval));
     }
@@ -75,6 +80,7 @@ void teal_account_for(teal_graph *graph, teal_block *block)
 void teal_open_accounts(teal_graph *graph)
 {
     teal_lay_out_blocks(graph);
+    graph->has_slack_bounds = false;
     if (teal_for_size(graph))
         return;
     TEAL_EACH_BLOCK (block, graph)
@@ -82,12 +88,65 @@ void teal_open_accounts(teal_graph *graph)
     graph->slack = teal_least_slack(graph);
 }
 
+/* The least slack found so far of the rest of a path that has a block in it. */
+typedef struct {
+    int64_t before; /* from the program's start, if the path approves without a retsub */
+    int64_t around; /* that, and from the retsub on */
+} approach;
+
+static void pass_approach_on(const teal_block *block, approach *approaches)
+{
+    int64_t own = block->budget - block->cost;
+    TEAL_EACH (teal_routine, callee, block->callees) {
+        const teal_block *entry = callee->entry;
+        own = sum(own, entry->slack_to_retsub);
+        if (entry->slack_to_approval == TEAL_ENDLESS_SLACK &&
+            entry->slack_to_retsub != TEAL_ENDLESS_SLACK) {
+            int64_t *around = &approaches[entry->index].around;
+            *around = least(*around, sum(block->slack_bound, -entry->slack_to_retsub));
+        }
+    }
+    approach from = approaches[block->index];
+    TEAL_EACH_EDGE (edge, block) {
+        int64_t so_far = sum(own, slack_of_edge(edge));
+        approach *to = &approaches[edge->target->index];
+        *to = (approach){least(to->before, sum(from.before, so_far)),
+                         least(to->around, sum(from.around, so_far))};
+    }
+}
+
+/* One sweep misses some paths, so a block may have less slack than its bound. */
+static void find_slack_bounds(teal_graph *graph)
+{
+    if (teal_least_slack(graph) < 0)
+        return;
+    ph_arena_mark mark = ph_arena_save(&graph->scratch);
+    approach *approaches = PH_RAW_ARRAY(&graph->scratch, approach, graph->blocks.count);
+    for (uint32_t i = 0; i < graph->blocks.count; i++)
+        approaches[i] = (approach){TEAL_ENDLESS_SLACK, TEAL_ENDLESS_SLACK};
+    approaches[graph->main->entry->index].before = 0;
+    TEAL_EACH_BLOCK (block, graph) {
+        approach own = approaches[block->index];
+        block->slack_bound = least(sum(own.before, block->slack_to_approval),
+                                   sum(own.around, block->slack_to_retsub));
+        pass_approach_on(block, approaches);
+    }
+    ph_arena_restore(&graph->scratch, mark);
+    graph->has_slack_bounds = true;
+}
+
+/* A program that reads its budget tops up only as far as it needs, so an earlier saving is of no
+ * use later. */
+static bool may_have_slack(const teal_graph *graph)
+{
+    return !graph->reads_budget && graph->slack >= 0 && graph->work_left > 0;
+}
+
 bool teal_can_afford(teal_graph *graph)
 {
     if (teal_for_size(graph))
         return true;
-    /* Such a program tops up only as far as it needs, so an earlier saving is of no use later. */
-    if (graph->reads_budget || graph->slack < 0 || !teal_do_work(graph, graph->blocks.count))
+    if (!may_have_slack(graph) || !teal_do_work(graph, graph->blocks.count))
         return false;
     int64_t slack = teal_least_slack(graph);
     if (slack < least(graph->slack, graph->reserve))
@@ -98,9 +157,16 @@ bool teal_can_afford(teal_graph *graph)
 
 bool teal_spend(teal_graph *graph, teal_block *block, int32_t cost)
 {
+    graph->has_slack_bounds &= cost >= 0;
+    if (cost > 0 && graph->has_slack_bounds &&
+        block->slack_bound - cost < least(graph->slack, graph->reserve))
+        return false;
     block->cost += cost;
     if (cost <= 0 || teal_can_afford(graph))
         return true;
     block->cost -= cost;
+    /* Refusals come in crowds, and each would take a sweep of the whole graph. */
+    if (!graph->has_slack_bounds && may_have_slack(graph))
+        find_slack_bounds(graph);
     return false;
 }

@@ -79,6 +79,8 @@ struct teal_block {
     int32_t cost;
     teal_routines callees;
     int64_t slack_to_retsub, slack_to_approval;
+    /* From teal_spend(): some approving path through it has no more slack than this. */
+    int64_t slack_bound;
 };
 
 struct teal_routine {
@@ -151,6 +153,8 @@ typedef struct {
     uint32_t priced_constants;
     /* From teal_open_accounts(). */
     int64_t slack, reserve;
+    /* Each block's `slack_bound` holds, until something is saved. */
+    bool has_slack_bounds;
     /* Hashes of runs of steps in which the scheduler has found nothing to do. */
     uint64_t *settled_runs;
     /* Steps that searches may still look at, which keeps them from going quadratic. */
