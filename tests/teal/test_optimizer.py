@@ -60,6 +60,12 @@ class Refusals(Case):
         self.assertEqual(output.count("gtxn 1 Fee"), 1)
         self.assertEqual(output.count("txn Amount"), 2501)
 
+    def test_a_program_that_is_left_alone_reports_no_rewrites(self) -> None:
+        source = program("pushint 1; pushint 2; +; return; pushint TMPL_NONCE")
+        report = self.on("opt", source, "--mode=signature", "-v", MISSED).stderr
+        self.assertIn(b"left alone: a template would be lost", report)
+        self.assertIn(b" 0 rewrites", report)
+
 
 class Salt(Case):
     def test_a_run_that_goes_off_the_end_pays_for_it(self) -> None:

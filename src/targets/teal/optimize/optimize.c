@@ -183,7 +183,7 @@ static attempt try_strategies(job *j, const ph_selection *selection)
         }
         PH_RELEASE(j->program->context, next.code);
     }
-    if (!selection->trace)
+    if (!selection->trace || best.obstacle)
         return best;
     PH_RELEASE(j->program->context, best.code);
     if (strategies[winner].is_fallback)
