@@ -58,6 +58,12 @@ class Compare(Case):
         read, write = 'byte "k"; app_global_get', "txn Note; int 7; app_global_put"
         self.differ(f"{write}; {read}; itob; log", f"{read}; {write}; itob; log", "")
 
+    def test_slots_that_may_be_the_same(self) -> None:
+        write = "txn Note; btoi; int 7; stores"
+        self.differ(f"{write}; load 77; itob; log", f"load 77; {write}; itob; log", "log 0")
+        read = "txn Amount; loads; itob; log"
+        self.differ(f"int 7; store 201; {read}", read, "log 0")
+
     def test_slots_count_only_if_they_are_named(self) -> None:
         first, second = program("int 5; store 7; int 1"), program("int 1")
         self.assertFalse(self.compare(first, second)["differs"])

@@ -200,6 +200,20 @@ static bool make_alias(teal_search *s, const teal_side *side, teal_value value)
     return false;
 }
 
+/* Makes it a slot that either program names, in case one takes that to be out of reach. */
+static bool aim_at_slot(teal_search *s, const teal_side *side, teal_value index)
+{
+    const teal_code *code = s->sides[teal_pick(s, 2)].code;
+    uint32_t slot = teal_pick(s, TEAL_SLOT_COUNT), choices = 1;
+    for (uint32_t i = 0; i < code->count; i++) {
+        const teal_instruction *access = &code->items[i];
+        if ((access->op == TEAL_LOAD || access->op == TEAL_STORE) &&
+            access->slot < TEAL_SLOT_COUNT && teal_one_in(s, ++choices))
+            slot = access->slot;
+    }
+    return want_number(s, side, index, slot);
+}
+
 /* One of the steps whose instructions have been probed least. */
 static uint32_t least_probed_step(teal_search *s, const teal_side *side)
 {
@@ -233,6 +247,8 @@ bool teal_probe(teal_search *s, const teal_side *side)
             return true;
         return disturb(s, side, value, value, teal_pick(s, UINT32_MAX));
     }
+    if (step->kind == TEAL_STEP_SLOT)
+        return aim_at_slot(s, side, step->arguments[0]);
     unsigned n = teal_pick(s, TEAL_STEP_ARGUMENTS);
     while (!step->arguments[n].source)
         n = (n + 1) % TEAL_STEP_ARGUMENTS;

@@ -59,6 +59,8 @@ static teal_value *frame_place(teal_machine *m, uint32_t height)
 static teal_value *chosen_slot(teal_machine *m)
 {
     teal_value slot = m->stack[--m->height];
+    /* No value comes of this step, but a search can try other slots there. */
+    teal_derive(m, (teal_trace_step){.kind = TEAL_STEP_SLOT, .arguments = {slot}}, slot);
     bool exists =
         teal_require_below(m, slot, teal_number_value(TEAL_SLOT_COUNT), "there is no such slot");
     return exists ? &m->outcome.scratch[slot.number] : NULL;

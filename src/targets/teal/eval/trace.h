@@ -10,6 +10,7 @@ typedef enum {
     TEAL_STEP_FACT,      /* a fact's value */
     TEAL_STEP_PRESENCE,  /* whether a fact is present */
     TEAL_STEP_TYPE_NAME, /* the Type for a TypeEnum */
+    TEAL_STEP_SLOT,      /* which one `loads` or `stores` chose */
     TEAL_STEP_COMPUTED,
 } teal_trace_step_kind;
 
