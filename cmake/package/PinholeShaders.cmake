@@ -4,8 +4,9 @@
 # Adds TARGET to the default build. It optimizes each source into the folder, which by default is
 # TARGET in the current binary folder. NAME.spv keeps its name. Any other source is GLSL, which
 # glslangValidator first compiles with GLSL_OPTIONS (by default -V), and becomes NAME.EXTENSION.spv.
-# Relative paths, in OPTIONS too, start from the current source folder. A shader is made again when
-# anything that was read for it changes.
+# Relative paths start from the current source folder, those of @FILE, --rules and -I too; but those
+# inside an option file start from the binary folder. A shader is made again when anything that was
+# read for it changes.
 
 cmake_policy(VERSION 3.25)
 
@@ -21,7 +22,7 @@ function(_pinhole_compile_glsl source module)
         VERBATIM)
 endfunction()
 
-# Paths in a depfile are taken from the binary folder, so those that pinhole reads must be absolute.
+# Paths in a depfile are taken from the binary folder, so those that are read must be absolute.
 function(_pinhole_anchor_paths result)
     set(anchored "")
     set(previous "")
@@ -30,7 +31,7 @@ function(_pinhole_anchor_paths result)
         set(path "")
         if(previous STREQUAL "--rules")
             set(path "${option}")
-        elseif(option MATCHES "^(@|--rules=)(.+)$")
+        elseif(option MATCHES "^(@|--rules=|-I)(.+)$")
             set(prefix "${CMAKE_MATCH_1}")
             set(path "${CMAKE_MATCH_2}")
         endif()
@@ -60,6 +61,7 @@ function(pinhole_optimize_shaders target)
     set(work "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.pinhole")
     file(MAKE_DIRECTORY "${work}")
     _pinhole_anchor_paths(options ${arg_OPTIONS})
+    _pinhole_anchor_paths(glsl_options ${arg_GLSL_OPTIONS})
 
     set(outputs "")
     foreach(source IN LISTS arg_SOURCES)
@@ -67,7 +69,7 @@ function(pinhole_optimize_shaders target)
         cmake_path(GET source FILENAME name)
         if(NOT name MATCHES "\\.[sS][pP][vV]$")
             string(APPEND name .spv)
-            _pinhole_compile_glsl("${source}" "${work}/${name}" ${arg_GLSL_OPTIONS})
+            _pinhole_compile_glsl("${source}" "${work}/${name}" ${glsl_options})
             set(source "${work}/${name}")
         endif()
         set(output "${arg_OUTPUT_DIRECTORY}/${name}")

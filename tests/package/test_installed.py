@@ -126,6 +126,19 @@ class DebianPackage(Installed):
         self.assertEqual(steps(), 2 * ["Optimizing"])
         self.assertEqual((build / "shaders/skinning.vert.spv").read_bytes(), first)
 
+    def test_a_shader_finds_its_includes_from_the_source_folder(self) -> None:
+        self.write("common/size.glsl", "layout(local_size_x = 77) in;\n")
+        self.write("a.comp", "#version 450\n#extension GL_GOOGLE_include_directive : require\n"
+                             '#include "size.glsl"\nvoid main() {}\n')
+        self.write("CMakeLists.txt", """
+            cmake_minimum_required(VERSION 3.25)
+            project(shaders NONE)
+            find_package(pinhole REQUIRED)
+            pinhole_optimize_shaders(out SOURCES a.comp GLSL_OPTIONS -V -Icommon)""")
+        run("cmake", "-B", "build", f"-DCMAKE_PREFIX_PATH={self.prefix}", cwd=self.folder)
+        run("cmake", "--build", "build", cwd=self.folder)
+        self.assertIn("LocalSize 77", self.disassembled(self.read("build/out/a.comp.spv")))
+
     def test_the_manual_page_has_every_option(self) -> None:
         page = run("groff", "-man", "-ww", "-Tascii", "-P-cbou", "-rLL=300n",
                    self.find("pinhole.1"))
