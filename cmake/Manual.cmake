@@ -3,6 +3,7 @@
 
 cmake_minimum_required(VERSION 3.25)
 execute_process(COMMAND ${PINHOLE} --help OUTPUT_VARIABLE help COMMAND_ERROR_IS_FATAL ANY)
+string(REPLACE "\n\nINPUT and" "\n\nstreams and exit status:\nINPUT and" help "${help}")
 string(REPLACE "\\" "\\e" help "${help}")
 string(REPLACE "-" "\\-" help "${help}")
 string(REGEX REPLACE "^usage: " "       " help "${help}")
