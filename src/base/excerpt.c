@@ -10,25 +10,31 @@ static char shown(char character)
     return (char)(character == '\t' || (character >= ' ' && character <= '~') ? character : '?');
 }
 
-/* Names what web pages and word processors put in the place of ASCII, if the word has any. */
-static const char *lookalike_in_word(const char *word, const char *end)
+const char *ph_lookalike_at(const char *text)
 {
     static const struct {
-        const char *bytes, *note;
+        const char *bytes, *name;
     } lookalikes[] = {
-        {u8"\u00a0", " here is a no-break space"},
-        {u8"\u200b", " here is a zero-width space"},
-        {u8"\ufeff", " here is a byte order mark"},
-        {u8"\u2013", " here is a dash, not a hyphen"},
-        {u8"\u2212", " here is a minus sign, not a hyphen"},
-        {u8"\u201c", " here is a curly quote"},
-        {u8"\u201d", " here is a curly quote"},
+        {u8"\u00a0", "a no-break space"},
+        {u8"\u200b", "a zero-width space"},
+        {u8"\ufeff", "a byte order mark"},
+        {u8"\u2013", "a dash, not a hyphen"},
+        {u8"\u2212", "a minus sign, not a hyphen"},
+        {u8"\u201c", "a curly quote"},
+        {u8"\u201d", "a curly quote"},
     };
-    for (; word < end && *word != ' ' && *word != '\t'; word++)
-        for (size_t i = 0; i < PH_COUNT_OF(lookalikes); i++)
-            if (strncmp(word, lookalikes[i].bytes, strlen(lookalikes[i].bytes)) == 0)
-                return lookalikes[i].note;
-    return "";
+    for (size_t i = 0; i < PH_COUNT_OF(lookalikes); i++)
+        if (strncmp(text, lookalikes[i].bytes, strlen(lookalikes[i].bytes)) == 0)
+            return lookalikes[i].name;
+    return NULL;
+}
+
+static const char *lookalike_in_word(const char *word, const char *end)
+{
+    const char *name = NULL;
+    for (; !name && word < end && *word != ' ' && *word != '\t'; word++)
+        name = ph_lookalike_at(word);
+    return name;
 }
 
 ph_excerpt ph_excerpt_at(ph_place place)
@@ -50,7 +56,8 @@ ph_excerpt ph_excerpt_at(ph_place place)
     *out++ = '\n';
     for (const char *c = start; c < at; c++)
         *out++ = *c == '\t' ? '\t' : ' ';
-    (void)snprintf(out, sizeof excerpt.lines - (size_t)(out - excerpt.lines), "^%s\n",
-                   lookalike_in_word(at, end));
+    const char *lookalike = lookalike_in_word(at, end);
+    (void)snprintf(out, sizeof excerpt.lines - (size_t)(out - excerpt.lines), "^%s%s\n",
+                   lookalike ? " here is " : "", lookalike ? lookalike : "");
     return excerpt;
 }

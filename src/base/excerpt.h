@@ -11,4 +11,8 @@ typedef struct {
 
 ph_excerpt ph_excerpt_at(ph_place place);
 
+/* Names what web pages and word processors put in the place of ASCII, if the text starts with such
+ * a character; otherwise null. */
+const char *ph_lookalike_at(const char *text);
+
 #endif

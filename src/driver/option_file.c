@@ -2,6 +2,7 @@
 #include "driver/options.h"
 
 #include "base/encoding.h"
+#include "base/excerpt.h"
 
 enum { DEEPEST_NESTING = 8, MOST_FILES = 1000 };
 
@@ -24,11 +25,25 @@ static ph_position position_of(const ph_source *source, const char *place)
     return source->start + (ph_position)(place - (const char *)source->bytes.data);
 }
 
+/* A path may hold any character, so this looks only at a flag's name and a value's start. */
+static void refuse_lookalike(ph_context *context, const ph_source *source, const char *word)
+{
+    const char *at = word;
+    if (*word == '-')
+        at += strspn(word, "-Oabcdefghijklmnopqrstuvwxyz0123456789");
+    at += *at == '=';
+    const char *name = ph_lookalike_at(at);
+    if (name)
+        ph_fail(context, position_of(source, at),
+                "this is %s; type it again, or put it in straight quotes if it is meant", name);
+}
+
 /* Returns the word that starts at `*at`, without its quotes, and moves past it. */
 static const char *read_word(ph_context *context, const ph_source *source, const char **at)
 {
     ph_text word = {0};
     const char *opening = NULL;
+    refuse_lookalike(context, source, *at);
     for (; **at && **at != '\n' && (opening || !is_space(**at)); ++*at) {
         if (opening ? **at == *opening : **at == '"' || **at == '\'')
             opening = opening ? NULL : *at;

@@ -128,6 +128,20 @@ class SavedFiles(SampleCase):
                 self.assertIn("a no-break space", self.messages(*form.command.split(), status=1))
                 self.write(form.file, text)
 
+    def test_flags_from_a_web_page_are_named(self) -> None:
+        command = "opt", "--trust-rules", "@flags", "shader.spv", "-o", "out.spv"
+        for text, complaint in (("-Os\u00a0--strip-debug", "1:4: error: this is a no-break space"),
+                                ("-Os \u2013strip-debug", "1:5: error: this is a dash"),
+                                ("--rules \u201cmine.rules\u201d", "1:9: error: this is a curly"),
+                                ("--rules=\u201cmine.rules\u201d", "1:9: error: this is a curly"),
+                                ("-Os\n\ufeff-O0", "2:1: error: this is a byte order mark")):
+            self.write("flags", text)
+            self.assertIn(f"flags:{complaint}", self.messages(*command, status=2))
+        self.write("a\u2013b.rules", "")
+        self.write("\u2013c.rules", "")
+        self.write("flags", "--rules=a\u2013b.rules --rules '\u2013c.rules' # \u201cours\u201d")
+        self.pinhole(*command)
+
     def test_spirv_opt_reads_its_flags_as_they_are_saved(self) -> None:
         def run(contents: bytes) -> subprocess.CompletedProcess[bytes]:
             program = PINHOLE.with_name(PINHOLE.name.replace("pinhole", "pinhole-spirv-opt"))
