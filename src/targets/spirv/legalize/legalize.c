@@ -96,7 +96,7 @@ static bool is_mistyped(const spv_legalizer *l, const ph_value *value)
 
 static bool is_loose_resource(const spv_legalizer *l, const ph_value *value)
 {
-    if (value->op == PH_OP_STORE)
+    if (value->op == PH_OP_STORE || spv_opaque_opcode(value) == SpvOpStore)
         return value->operands[1]->op != PH_OP_UNDEF &&
                spv_holds_resource(l, value->operands[1]->type);
     return (value->op == PH_OP_PHI || value->op == PH_OP_CHOOSE || value->op == PH_OP_CALL) &&

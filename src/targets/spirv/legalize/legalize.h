@@ -6,8 +6,8 @@
 #include "targets/spirv/edit/edit.h"
 #include "targets/spirv/program.h"
 
-/* Before lifting: a pointer that is passed, stored, returned or loaded from as one of another type
- * goes through an OpCopyObject of that type, so that all but that copy is well typed. */
+/* Before lifting: a pointer that is used as one of another type goes through an OpCopyObject of
+ * that type, so that all but that copy is well typed. So does the address of an image that is. */
 spv_edit spv_cast_mismatched_pointers;
 /* After writing. */
 spv_edit spv_flatten_resource_arrays;

@@ -93,9 +93,10 @@ static bool redirect_load_or_store(const retyper *r, ph_value *user, ph_value *p
 {
     const ph_type *actual = pointer->type->element;
     /* An image of another format cannot be converted, so those who use it get the true one. */
-    if (user->op == PH_OP_LOAD && user->type != actual && is_handle(r->l, actual)) {
+    if (user->op == PH_OP_LOAD && user->type != actual && is_handle(r->l, user->type) &&
+        is_handle(r->l, actual)) {
         ph_value *image = ph_emit_before(r->function, user, PH_OP_LOAD, actual, &pointer, 1);
-        image->flags = user->flags;
+        image->flags = user->flags | (pointer->flags & PH_NONUNIFORM);
         r->truths[user->index] = image;
         return false;
     }
