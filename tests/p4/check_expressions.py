@@ -44,8 +44,7 @@ def rewritten(expressions: list[str], *flags: str) -> list[str]:
                                statements=with_comments(statements))
     commented_output = optimize_to_the_end(commented, *flags)
     assert tokens_of(commented_output) == tokens_of(output), "comments change the result"
-    # Two equal operands may both be written from the text of one.
-    assert set(comments_of(commented_output)) == set(comments_of(commented)), "comments are lost"
+    assert comments_of(commented_output) == comments_of(commented), "comments are lost or doubled"
     return results
 
 

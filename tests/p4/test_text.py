@@ -71,6 +71,10 @@ class Layout(Case):
         self.becomes(control("x = (x  +  1) *\n    /* by */ (x|0);\nx = x // why\n    + 0;\n"),
                      control("x = (x  +  1) *\n    /* by */ x;\nx = x // why\n;\n"))
 
+    def test_an_operand_that_is_written_twice_has_its_comment_once(self) -> None:
+        self.becomes(control("x = -((x[3:0] /* low */ ++ 4w1 ^ 3) - (x[3:0] ++ 4w1));\n"),
+                     control("x = x[3:0] /* low */ ++ 4w1 - (x[3:0] ++ 4w1 ^ 3);\n"))
+
     def test_a_comment_that_is_moved_takes_no_code_with_it(self) -> None:
         self.becomes(control("x = (x | 3 // why\n    ^ 0\n) + 0;\n"),
                      control("x = x | 3 // why\n").replace("why\n", "why\n;\n"))

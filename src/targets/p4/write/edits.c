@@ -28,11 +28,26 @@ static void separate_at(p4_printer *printer, uint32_t joint)
     }
 }
 
+/* An operand may be written twice, and its comments go with the first copy. */
+static void leave_out_comments(p4_printer *printer, cursor *at)
+{
+    const p4_token *token = &printer->tokens[at->token];
+    uint32_t gap = token[-1].end > at->offset ? token[-1].end : at->offset;
+    if (gap >= token->start || !memchr(printer->input + gap, '/', token->start - gap))
+        return;
+    p4_put(printer, printer->input + at->offset, gap - at->offset);
+    p4_put_text(printer, " ");
+    at->offset = token->start;
+}
+
 /* Copies up to an offset, which is at or after the end of the space before `token`. */
 static void copy_to(p4_printer *printer, cursor *at, uint32_t offset, uint32_t token)
 {
-    for (; at->token <= token; at->token++)
-        printer->is_gap_copied[at->token] = true;
+    for (; at->token <= token; at->token++) {
+        if (printer->copied_in_run[at->token] == printer->run)
+            leave_out_comments(printer, at);
+        printer->copied_in_run[at->token] = printer->run;
+    }
     if (offset > at->offset)
         p4_put(printer, printer->input + at->offset, offset - at->offset);
     at->offset = offset;
@@ -190,6 +205,7 @@ void p4_print_moved(p4_printer *printer, const p4_node *node)
 
 static void print_program(p4_printer *printer)
 {
+    printer->run++;
     printer->output.text.count = printer->output.edits.count = 0;
     p4_put_text(printer, "");
     cursor at = {0};
@@ -217,8 +233,8 @@ p4_output p4_write(p4_program *program, ph_bytes input)
                           .input_end = (const char *)input.data + input.size,
                           .line_end = ph_line_end_of(input.data, input.size),
                           .keeps_indentation = has_string_across_lines(program, input.data),
-                          .is_gap_copied =
-                              PH_NEW_ARRAY(&program->arena, bool, program->tokens.count)};
+                          .copied_in_run =
+                              PH_NEW_ARRAY(&program->arena, uint8_t, program->tokens.count)};
     /* The first run finds which comments are in text that is kept. */
     print_program(&printer);
     if (printer.output.edits.count) {

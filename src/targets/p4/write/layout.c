@@ -113,7 +113,7 @@ void p4_rescue_comments(p4_printer *printer, uint32_t first, uint32_t last, p4_c
 {
     for (uint32_t i = first; printer->rescued_until && i <= last; i++) {
         const p4_token *token = &printer->tokens[i];
-        if (printer->is_gap_copied[i] || token[-1].segment != token->segment)
+        if (printer->copied_in_run[i] || token[-1].segment != token->segment)
             continue;
         uint32_t at =
             token[-1].end > printer->rescued_until[i] ? token[-1].end : printer->rescued_until[i];

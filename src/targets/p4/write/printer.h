@@ -22,9 +22,9 @@ typedef struct {
     /* Where the innermost of those starts in the output, which must not get shorter than that. */
     uint32_t replacement_start;
 
-    /* For the space before each token: whether some copy of the input includes it, and if none
-     * does, up to where its comments have been written. */
-    bool *is_gap_copied;
+    /* For the space before each token: the last run in which a copy of the input included it, and
+     * if none did, up to where its comments have been written. Runs count from 1. */
+    uint8_t run, *copied_in_run;
     uint32_t *rescued_until;
 } p4_printer;
 
