@@ -57,5 +57,22 @@ control c(inout bit<8> x, inout bit<8> y, inout int<8> s, inout bit<2> depth, in
         // A constant here would be an error.
         x = x / (y - y);                      // stays
         x = stack[x - x + 9].f;               // stays
+        x = (bit<8>)((int)(s - s - 1) / 2);   // stays
+    }
+}
+
+// So might one in the place of what is known only for each instance.
+control each(inout bit<8> x, inout h_t[4] stack)(bit<8> k, int<8> signed, int n) {
+    const bit<8> none = k * 0;                // stays
+    table t { actions = { } size = signed - signed - 1; } // stays
+    apply {
+        x = x / none;
+        x = k * 0;                            // => x = 8w0;
+        x = x << (k - k + 1);                 // => x = x << 8w1;
+        x = x << (signed - signed - 1);       // stays
+        x <<= signed - signed - 1;            // stays
+        x = (true ? -4 : n) / 2;              // stays
+        stack.push_front(signed - signed - 1); // stays
+        switch (x) { k - k: { x = 1; } 0: { x = 2; } } // stays
     }
 }

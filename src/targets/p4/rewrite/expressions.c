@@ -68,21 +68,31 @@ static void rewrite_arguments(p4_rewriter *rewriter, p4_node *call)
     const p4_node *parameters = call->declaration ? call->declaration->parameters : NULL;
     for (uint32_t i = 0; i < arguments->count; i++) {
         p4_token_kind direction = p4_direction_of(rewriter->program, parameters, arguments, i);
-        bool is_written = direction == P4_OUT || direction == P4_INOUT;
-        p4_rewrite_part(rewriter, arguments, &arguments->items[i],
-                        (p4_place){.is_written = is_written});
+        /* The checker looks at the values that are given to push_front() and static_assert(). */
+        p4_place place = {.is_written = direction == P4_OUT || direction == P4_INOUT,
+                          .stays_unknown = !direction && arguments->items[i]->flags & P4_IS_KNOWN};
+        p4_rewrite_part(rewriter, arguments, &arguments->items[i], place);
     }
     p4_summarize(rewriter, arguments);
     p4_set_child(rewriter->program, call, &call->arguments, arguments);
 }
 
+p4_place p4_place_of_right(const p4_node *node)
+{
+    bool may_shift_back =
+        p4_operator_binding(node->op) == P4_BINDS_SHIFT && node->right->type->is_signed;
+    return (p4_place){.stays_unknown =
+                          node->op == P4_DIVIDE || node->op == P4_MODULO || may_shift_back};
+}
+
 static p4_place place_of_part(const p4_node *node, uint32_t n, p4_place place)
 {
-    bool divides = node->kind == P4_NODE_BINARY && (node->op == P4_DIVIDE || node->op == P4_MODULO);
-    bool indexes = node->kind == P4_NODE_INDEX || node->kind == P4_NODE_SIZED_SLICE;
+    bool is_checked =
+        n == 1 && (node->kind == P4_NODE_INDEX || node->kind == P4_NODE_SIZED_SLICE ||
+                   (node->kind == P4_NODE_BINARY && p4_place_of_right(node).stays_unknown));
     return (p4_place){.is_written =
                           place.is_written && (n == 0 || node->kind == P4_NODE_NAMED_VALUE),
-                      .stays_unknown = place.stays_unknown || (n == 1 && (divides || indexes))};
+                      .stays_unknown = place.stays_unknown || is_checked};
 }
 
 void p4_rewrite_parts(p4_rewriter *rewriter, p4_node *node, p4_place place)
@@ -159,6 +169,8 @@ static p4_node *as_width(p4_rewriter *rewriter, p4_node *node)
 
 void p4_rewrite_part(p4_rewriter *rewriter, p4_node *parent, p4_node **slot, p4_place place)
 {
+    /* An `int` that is known may turn out to be negative, or to be no `bool`. */
+    place.stays_unknown |= (*slot)->type && (*slot)->type->kind == P4_TYPE_INT;
     p4_node *node = simplified(rewriter, *slot, place);
     if (node == *slot && parent->kind == P4_NODE_BASE_TYPE)
         node = as_width(rewriter, node);

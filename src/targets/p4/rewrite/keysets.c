@@ -189,7 +189,8 @@ void p4_rewrite_table(p4_rewriter *rewriter, p4_node *table)
         else if (p4_symbol_is(property->name, "default_action") || is_action_call(property->value))
             rewrite_action_data(rewriter, property, &property->value);
         else
-            p4_rewrite_part(rewriter, property, &property->value, (p4_place){0});
+            p4_rewrite_part(rewriter, property, &property->value,
+                            (p4_place){.stays_unknown = true});
         p4_set_child(rewriter->program, properties, &properties->items[i], property);
     }
     p4_set_child(rewriter->program, table, &table->members, properties);

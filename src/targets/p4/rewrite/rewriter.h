@@ -21,7 +21,8 @@ typedef enum {
 typedef struct {
     /* It is written to or starts a statement, so it must remain an l-value. */
     bool is_written;
-    /* It is in a divisor or an index, where a constant may be an error that a variable is not. */
+    /* It is in a place, such as a divisor or an index, where a value that is locally known may be
+     * an error that any other is not. */
     bool stays_unknown;
 } p4_place;
 
@@ -127,6 +128,8 @@ bool p4_is_twin(const p4_rewriter *rewriter, const p4_node *a, const p4_node *b)
 void p4_rewrite_part(p4_rewriter *rewriter, p4_node *parent, p4_node **slot, p4_place place);
 /* Rewrites its parts, but not the expression itself. */
 void p4_rewrite_parts(p4_rewriter *rewriter, p4_node *node, p4_place place);
+/* The place of the right operand of an operator or a compound assignment. */
+p4_place p4_place_of_right(const p4_node *node);
 /* Without parentheses that neither the grammar nor a reader would miss. */
 p4_node *p4_without_idle_parens(p4_node *node);
 /* Whether the place can take the replacement. */

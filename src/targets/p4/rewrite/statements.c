@@ -80,9 +80,8 @@ static void rewrite_children(p4_rewriter *rewriter, p4_node *node)
 
 static void rewrite_assignment(p4_rewriter *rewriter, p4_node *node)
 {
-    bool divides = node->op == P4_DIVIDE || node->op == P4_MODULO;
     p4_rewrite_part(rewriter, node, &node->left, (p4_place){.is_written = true});
-    p4_rewrite_part(rewriter, node, &node->right, (p4_place){.stays_unknown = divides});
+    p4_rewrite_part(rewriter, node, &node->right, p4_place_of_right(node));
 }
 
 static p4_node *rewritten(p4_rewriter *rewriter, p4_node *node)
@@ -119,7 +118,9 @@ void p4_rewrite_code(p4_rewriter *rewriter, p4_node *parent, p4_node **slot)
 {
     p4_node *node = *slot;
     if (p4_is_expression(node) || p4_is_type_ref(node)) {
-        p4_rewrite_part(rewriter, parent, slot, (p4_place){0});
+        /* A constant may be used anywhere, and labels must differ. */
+        bool is_checked = parent->kind == P4_NODE_CONSTANT || parent->kind == P4_NODE_SWITCH_CASE;
+        p4_rewrite_part(rewriter, parent, slot, (p4_place){.stays_unknown = is_checked});
         return;
     }
     if (is_all_included(rewriter->program, node))
