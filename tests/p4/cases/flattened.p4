@@ -36,3 +36,6 @@ control c(inout bit<8> x, inout Port p, inout Colour colour, inout pair_t pair, 
         x = seed + 1;                         // stays
     }
 }
+enum bit<2> Pair { one = 1, two = 2 }
+bit named() { switch ((Pair)2) { Pair.one: { return 0; } Pair.two: { return 1; } } } // => bit named() { return 1; }
+bit unnamed() { switch ((Pair)3) { Pair.one: { return 0; } Pair.two: { return 1; } } } // stays

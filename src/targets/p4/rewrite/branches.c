@@ -96,6 +96,10 @@ static bool find_taken_case(p4_rewriter *rewriter, const p4_node *node, p4_node 
         if (has_matched && (*body = item->body))
             break;
     }
+    /* A function may end with a switch that names all of an enum's members, and return in each. */
+    if (!has_matched && node->subject->type->kind == P4_TYPE_ENUM &&
+        node->cases->count >= node->subject->type->declaration->members->count)
+        return false;
     return !*body || (*body)->flags & P4_HAS_SPAN;
 }
 
