@@ -26,6 +26,15 @@ struct fields_t {
 #endif
 }
 extern Store<T> { Store(); T read(); abstract T update(); }
+extern Cell<T> { Cell(T first); T read(); }
+enum word_t Flag { low = 1, high = low + 255 + 1 } // stays
+enum Mode {
+#ifdef WIDE
+    wide,
+#endif
+    narrow
+}
+const Mode USUAL = ...;
 
 control c(inout bit<8> x, inout bit<8> y, inout word_t w, inout bit<WIDTH> v, inout bool b,
           in fields_t fields) {
@@ -33,7 +42,12 @@ control c(inout bit<8> x, inout bit<8> y, inout word_t w, inout bit<WIDTH> v, in
     Store<word_t>() store = {
         word_t update() { return this.read() + 255 + 1; } // stays
     };
+    Cell((word_t)0) cell;
+    Cell<bit<8>>((bit<8>)(word_t)0) byte;
     apply {
+        x = (bit<8>)cell.read();              // stays
+        x = (bit<8>)byte.read();              // => x = byte.read();
+        b = USUAL == Mode.narrow;             // stays
         if (false) BUMP(x);                   // stays
         if (false) if (b) BUMP(x);            // stays
         if (false) { BUMP(x); } x = 1;        // => x = 1;

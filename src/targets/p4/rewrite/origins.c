@@ -64,6 +64,12 @@ static bool has_alternative(const p4_program *program, const p4_node *declaratio
             (is_value && declaration->shadowed));
 }
 
+static bool infers_from_varying_type(const p4_node *node)
+{
+    return node->kind == P4_NODE_INSTANCE && p4_innermost_element(node->type)->count &&
+           !node->type_ref->type_arguments && node->arguments->flags & P4_TYPE_VARIES;
+}
+
 static uint32_t declaration_variation(const p4_program *program, const p4_node *node)
 {
     const p4_token *tokens = program->tokens.items;
@@ -72,7 +78,7 @@ static uint32_t declaration_variation(const p4_program *program, const p4_node *
     uint32_t last = node->kind <= P4_NODE_ENUMERATOR ? node->last : node->at;
     if (has_alternative(program, node) || tokens[node->first].segment != tokens[last].segment ||
         tokens[node->at].flags & P4_CONFIGURABLE ||
-        (variation_of(node->type_ref) & P4_TYPE_VARIES) ||
+        (variation_of(node->type_ref) & P4_TYPE_VARIES) || infers_from_varying_type(node) ||
         (node->kind <= P4_NODE_INSTANCE && variation_of(node->extent)))
         return P4_TYPE_VARIES | P4_VARIES;
     if (has_value && (tokens[node->at].flags & P4_CONDITIONAL || variation_of(node->value)))
@@ -109,8 +115,13 @@ static uint32_t use_variation(const p4_program *program, const p4_node *node, ui
     uint32_t variation = (parts & P4_VARIES) | variation_of(node->declaration);
     if (parts && type_follows_parts(node, parts))
         variation |= P4_TYPE_VARIES;
-    /* Any field of a struct may be under an #if. */
-    if (is_size(node) && program->has_conditionals)
+    /* An enumerator's value may name an earlier one, before their enum has been visited to its end.
+     */
+    if (node->kind == P4_NODE_NAME && p4_has_kind(node->declaration, P4_NODE_ENUMERATOR) &&
+        node->type && node->type->element)
+        variation |= variation_of(node->type->declaration->type_ref);
+    /* Any field of a struct may be under an #if, as may the enumerator that is the default. */
+    if ((is_size(node) || node->kind == P4_NODE_DEFAULT) && program->has_conditionals)
         variation |= P4_VARIES;
     /* So may the type arguments of the instance, which has not been visited to its end. */
     if (node->kind == P4_NODE_THIS && program->has_conditionals)
