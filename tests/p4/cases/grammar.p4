@@ -61,6 +61,8 @@ control c(inout renamed_t h) {
         box<bit<8>> boxed = {content = 1};
         boxed = {...};
         h = {#};
+        boxed = key == 0 ? {content = 1} : (key == 1 ? {2} : {...});
+        h = key == 0 ? {...} : {#};
         same({key}, boxed);
         bit<4> cells[2] = {key[1 +: 4], .one ++ 3w0};
         for (bit<4> cell in cells) { if (cell == 0) break; }

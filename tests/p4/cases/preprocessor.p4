@@ -70,6 +70,7 @@ control c(inout bit<8> x, inout bit<8> y, inout word_t w, inout bit<WIDTH> v, in
         x = fields.always + 0;                // => x = fields.always;
         w = w + 255 + 1;                      // stays
         w = w + (1 + 1);                      // => w = w + 2;
+        w = true ? ... : ...;                 // stays
         x = (bit<8>)w;                        // stays
         v = v & 255;                          // stays
         b = w == 1 && true;                   // => b = w == 1;

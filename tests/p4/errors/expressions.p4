@@ -38,6 +38,11 @@ control c(in bit<8> x, inout bit<16> w, inout int<8> s, inout Port p, inout h_t[
         any(1);                               // error: cannot infer the type 'T'
         any<bit, bit>(1);                     // error: takes 1 type argument, not 2
         any({get(_)});                        // error: braces cannot hold a value of type 'void'
+        stack[0] = x == 0 ? {f = 1} : {f = w}; // error: expected a value of type 'bit<8>'
+        any(x == 0 ? {f = 1} : {#});          // error: cannot infer the type 'T'
+        any({x, ...} == {x, ...});            // error: neither operand has a type
+        any({{f = x}} == {{g = x}});          // error: has no such field
+        any({x, {#}}[0]);                     // error: has no type of its own
         if (x) { }                            // error: expected a value of type 'bool'
     }
 }

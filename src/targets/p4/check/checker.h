@@ -72,6 +72,9 @@ bool p4_coerce_loosely(p4_checker *checker, p4_node **slot, const p4_type *type)
 void p4_check_as(p4_checker *checker, p4_node **slot, const p4_type *type);
 /* Converts a serializable enum to its underlying type. Returns the type that it then has. */
 const p4_type *p4_decay(p4_checker *checker, p4_node **slot);
+/* Whether it is the type of `{a = 1}`, `...` or `{#}`, or of braces that have one of those in them.
+ */
+bool p4_awaits_context(const p4_type *type);
 /* Gives two operands of `node` one type, and returns it. */
 const p4_type *p4_balance(p4_checker *checker, const p4_node *node, p4_node **left,
                           p4_node **right);

@@ -38,6 +38,15 @@ bool p4_needs_context(const p4_node *node)
            node->kind == P4_NODE_DEFAULT || node->kind == P4_NODE_INVALID;
 }
 
+bool p4_awaits_context(const p4_type *type)
+{
+    for (uint32_t i = 0;
+         type->kind == P4_TYPE_TUPLE && type->traits & P4_HAS_UNSETTLED && i < type->count; i++)
+        if (p4_awaits_context(type->arguments[i]))
+            return true;
+    return type->kind >= P4_TYPE_RECORD;
+}
+
 /* Returns false if the three dots are anywhere but last. */
 static bool count_given(p4_checker *checker, const p4_node *list, uint32_t *count)
 {
@@ -224,7 +233,7 @@ const p4_type *p4_balance(p4_checker *checker, const p4_node *node, p4_node **le
     const p4_type *a = (*left)->type, *b = (*right)->type;
     if (p4_is_bad(a) || p4_is_bad(b))
         return checker->bad_type;
-    if (a == b && a->kind < P4_TYPE_RECORD)
+    if (a == b && !p4_awaits_context(a))
         return a;
     bool left_needs = p4_needs_context(*left) || a->kind == P4_TYPE_DONT_CARE;
     bool right_needs = p4_needs_context(*right) || b->kind == P4_TYPE_DONT_CARE;

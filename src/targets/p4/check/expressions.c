@@ -129,6 +129,8 @@ static const p4_type *check_index(p4_checker *checker, p4_node *node)
     if (!is_tuple && whole->kind != P4_TYPE_ARRAY)
         return p4_reject(checker, node, "a value of type '%s' cannot be indexed",
                          p4_type_name(checker, whole));
+    if (p4_awaits_context(whole))
+        return p4_reject(checker, node->operand, "this has no type of its own; cast it");
     p4_inherit_flags(node);
     node->flags |= node->operand->flags & P4_IS_WRITABLE;
     if (!is_tuple &&

@@ -121,6 +121,10 @@ const p4_type *p4_check_conditional(p4_checker *checker, p4_node *node)
     p4_check_as(checker, &node->condition, checker->bool_type);
     p4_check_expression(checker, node->then);
     p4_check_expression(checker, node->otherwise);
+    /* Such arms are checked when the whole is given its type. */
+    if (p4_needs_context(node) &&
+        (p4_awaits_context(node->then->type) || p4_awaits_context(node->otherwise->type)))
+        return p4_simple_type(checker->program, P4_TYPE_RECORD);
     const p4_type *type = p4_balance(checker, node, &node->then, &node->otherwise);
     if (type->kind == P4_TYPE_INT && !(node->condition->flags & P4_IS_KNOWN))
         return p4_reject(checker, node,

@@ -26,6 +26,9 @@ p4_node *p4_constant_folding(p4_rewriter *rewriter, p4_node *node)
     if (node->kind < P4_NODE_UNARY || node->kind > P4_NODE_CALL ||
         node->kind == P4_NODE_CONVERSION || p4_literal_value(rewriter, node))
         return NULL;
+    /* The type that it is given may be that of one configuration. */
+    if (p4_needs_context(node) && !rewriter->is_flat)
+        return NULL;
     /* An enumerator, or a cast to a named type, is how a constant of that type is written. */
     bool is_final = node->kind == P4_NODE_CAST
                         ? node->type->declaration != NULL
