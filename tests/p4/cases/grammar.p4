@@ -70,3 +70,5 @@ control c(inout renamed_t h) {
     }
 }
 Pipeline(c()) main;
+extern void count(int index);
+action counts(bit<4> index) { count(index); }

@@ -5,6 +5,8 @@ extern void get(out bit<8> x);
 extern void any<T>(in T x);
 extern void fixed(bit<8> x);
 action mixes(in bit<8> x, bit<8> data) { fixed(data + x); } // error: known at compile time
+extern void count(int index);
+action counts(in bit<8> x) { count(x); }      // error: known at compile time
 
 control c(in bit<8> x, inout bit<16> w, inout int<8> s, inout Port p, inout h_t[2] stack,
           inout Code code) {

@@ -236,7 +236,9 @@ static bool pass(p4_checker *checker, const p4_call *call, const p4_node *parame
     if (is_written)
         p4_require_writable(checker, *slot);
     const p4_type *written_type = (*slot)->type;
-    if (!p4_coerce(checker, slot, type))
+    /* As in p4c, an action's data of any width may go to an `int`. */
+    bool is_data = !parameter->op && !((*slot)->flags & P4_IS_KNOWN) && !call->callee->body;
+    if (!(is_data ? p4_coerce_loosely : p4_coerce)(checker, slot, type))
         return false;
     if (is_written && p4_decayed(written_type) == type && written_type != type)
         p4_reject(checker, *slot, "a value of type '%s' cannot be written back as '%s'",
