@@ -13,11 +13,16 @@ control Stage(inout bit x);
 package Top(Stage s);
 package Directed(in bit x);                   // error: cannot have a direction
 const list<bit> bits = {1, ...};              // error: no length for '...' to fill
+const list<bit> no_bits = ...;                // error: has no default value
+const tuple<match_kind, bit> kept = {exact, ...};
+const tuple<bit, match_kind> lost = {1, ...}; // error: has no default value
+@name action nameless() { }                   // error: @name takes one string
 control wrong(in bit x) { apply { } }
 wrong() outside;                              // error: at the top level
 Top(wrong()) main;                            // error: expected a value of type 'Stage'
 
 parser p(in bit<8> x) {
+    value_set<bit<8>>(-1) few;                // error: must be at least 0
     state start {
         return;                               // error: cannot be used in a parser
         transition select(x) {

@@ -3,6 +3,7 @@ type bit<8> Port;
 header h_t { bit<8> f; }
 extern void get(out bit<8> x);
 extern void any<T>(in T x);
+extern void usual<T>(in T x = 1);
 extern void fixed(bit<8> x);
 action mixes(in bit<8> x, bit<8> data) { fixed(data + x); } // error: known at compile time
 extern void count(int index);
@@ -45,6 +46,13 @@ control c(in bit<8> x, inout bit<16> w, inout int<8> s, inout Port p, inout h_t[
         any({x, ...} == {x, ...});            // error: neither operand has a type
         any({{f = x}} == {{g = x}});          // error: has no such field
         any({x, {#}}[0]);                     // error: has no type of its own
+        any({f = get(_)} == {f = x});         // error: braces cannot hold a value of type 'void'
+        stack.push_front(count = 1);
+        stack.push_front(by = 1);             // error: has no parameter 'by'
+        for (bit<8> i in {1, ...}) { }        // error: no length for '...' to fill
+        usual<bit<8>>();
+        usual<bool>(true);
+        usual<bool>();                        // error: the default value of 'x' has type 'int'
         if (x) { }                            // error: expected a value of type 'bool'
     }
 }

@@ -36,6 +36,12 @@ static void check_length_names(p4_checker *checker, const p4_node *node, const p
             check_length_names(checker, p4_child(node, i), header);
 }
 
+/* `@name` with nothing after it. The body of `@pragma name ...` is not read. */
+static bool is_bare_name(const p4_program *program, const p4_node *annotation)
+{
+    return !annotation->op && p4_symbol_is(program->tokens.items[annotation->at].symbol, "name");
+}
+
 void p4_check_annotations(p4_checker *checker, const p4_node *node)
 {
     P4_EACH (annotation, node->annotations) {
@@ -46,6 +52,8 @@ void p4_check_annotations(p4_checker *checker, const p4_node *node)
                       annotation->name->text);
         else if (is_structured)
             check_structured(checker, annotation->arguments);
+        else if (is_bare_name(checker->program, annotation))
+            p4_reject(checker, annotation, "@name takes one string");
         else if (!annotation->arguments)
             continue;
         else if (!p4_symbol_is(annotation->name, "length"))

@@ -249,6 +249,22 @@ static bool pass(p4_checker *checker, const p4_call *call, const p4_node *parame
     return true;
 }
 
+/* The default value of a generic parameter has to fit only the calls that use it. */
+static bool pass_default(p4_checker *checker, const p4_call *call, const p4_node *parameter)
+{
+    const p4_node *value = parameter->value;
+    if (!value || !(parameter->type->traits & P4_HAS_VARIABLE) || p4_needs_context(value))
+        return true;
+    const p4_bindings *bindings = &call->inference.bindings;
+    const p4_type *wanted = p4_substitute(checker->program, parameter->type, bindings, call->node);
+    const p4_type *given = p4_substitute(checker->program, value->type, bindings, call->node);
+    if (wanted->traits & P4_HAS_VARIABLE || p4_is_coercible(checker, given, wanted))
+        return true;
+    p4_reject(checker, call->node, "the default value of '%s' has type '%s', not '%s'",
+              parameter->name->text, p4_type_name(checker, given), p4_type_name(checker, wanted));
+    return false;
+}
+
 bool p4_bind_arguments(p4_checker *checker, p4_call *call)
 {
     if (!check_presence(checker, call) || !infer_type_arguments(checker, call))
@@ -256,8 +272,8 @@ bool p4_bind_arguments(p4_checker *checker, p4_call *call)
     bool fits = true;
     P4_EACH (parameter, call->parameters) {
         p4_node **slot = slot_for(checker->program, call->node->arguments, parameter);
-        if (slot)
-            fits &= pass(checker, call, parameter, slot);
+        fits &=
+            slot ? pass(checker, call, parameter, slot) : pass_default(checker, call, parameter);
     }
     return fits;
 }

@@ -28,6 +28,10 @@ static const p4_type *check_stack_shift(p4_checker *checker, p4_node *call, cons
     p4_require_writable(checker, member->operand);
     if (!takes_arguments(checker, call, member, 1))
         return checker->bad_type;
+    const p4_node *argument = call->arguments->items[0];
+    if (argument->kind == P4_NODE_NAMED_VALUE && !p4_symbol_is(argument->name, "count"))
+        return p4_reject(checker, argument, "'%s' has no parameter '%s'", member->name->text,
+                         argument->name->text);
     p4_node **count = p4_argument_value(&call->arguments->items[0]);
     const p4_type *type = p4_decay(checker, count);
     if (!p4_is_number(type) && !p4_is_bad(type))

@@ -58,6 +58,8 @@ const p4_value *p4_require_value(p4_checker *checker, p4_node *node, const char 
 /* Checks and evaluates a number from `least` to `most`. Returns false after an error. */
 bool p4_check_size(p4_checker *checker, p4_node **slot, const char *role, uint32_t least,
                    uint32_t most, uint32_t *size);
+/* The same for a number with no upper limit, which may be known only for each instance. */
+void p4_check_count(p4_checker *checker, p4_node **slot, const char *role, bool may_be_zero);
 void p4_require_known(p4_checker *checker, const p4_node *node, const char *role);
 void p4_require_writable(p4_checker *checker, const p4_node *node);
 /* Whether two expressions are written alike, but for parentheses and the spelling of numbers. */
@@ -65,6 +67,8 @@ bool p4_same_expression(p4_program *program, p4_node *a, p4_node *b);
 
 /* conversions.c */
 
+/* For an expression that does not take its type from its context. */
+bool p4_is_coercible(p4_checker *checker, const p4_type *from, const p4_type *to);
 /* Makes an expression that has been checked have the type, or reports that it cannot. */
 bool p4_coerce(p4_checker *checker, p4_node **slot, const p4_type *type);
 /* The same, but as p4c does in constants and tuples, this takes any integer for an `int`. */

@@ -60,6 +60,26 @@ static bool count_given(p4_checker *checker, const p4_node *list, uint32_t *coun
     return true;
 }
 
+/* For the parts from `first` on. No other aggregate than a tuple may hold what has none. */
+static bool has_default_value(const p4_type *type, uint32_t first)
+{
+    for (uint32_t i = first; type->kind == P4_TYPE_TUPLE && i < type->count; i++)
+        if (!has_default_value(type->arguments[i], 0))
+            return false;
+    return type->kind != P4_TYPE_MATCH_KIND && type->kind != P4_TYPE_VOID &&
+           type->kind != P4_TYPE_LIST && !p4_is_object(type);
+}
+
+static bool check_default(p4_checker *checker, const p4_node *dots, const p4_type *type,
+                          uint32_t first)
+{
+    if (has_default_value(type, first))
+        return true;
+    p4_reject(checker, dots, "'%s' has no default value for '...' to stand for",
+              p4_type_name(checker, type));
+    return false;
+}
+
 static bool check_count(p4_checker *checker, const p4_node *list, const p4_type *type,
                         uint32_t given)
 {
@@ -86,7 +106,7 @@ static bool coerce_sequence(p4_checker *checker, p4_node *node, const p4_type *t
         p4_reject(checker, node->items[given], "a list has no length for '...' to fill");
         return false;
     }
-    bool fits = true;
+    bool fits = given == node->count || check_default(checker, node->items[given], type, given);
     for (uint32_t i = 0; i < given; i++)
         fits &= p4_coerce_loosely(checker, &node->items[i],
                                   type->fields    ? type->fields[i]
@@ -116,11 +136,6 @@ static bool coerce_record(p4_checker *checker, p4_node *node, const p4_type *typ
     return check_count(checker, node, type, given) && fits;
 }
 
-static bool has_default_value(const p4_type *type)
-{
-    return type->kind != P4_TYPE_MATCH_KIND && type->kind != P4_TYPE_VOID && !p4_is_object(type);
-}
-
 static bool give_context(p4_checker *checker, p4_node *node, const p4_type *type)
 {
     bool fits;
@@ -128,7 +143,7 @@ static bool give_context(p4_checker *checker, p4_node *node, const p4_type *type
     case P4_NODE_PARENS: fits = give_context(checker, node->operand, type); break;
     case P4_NODE_SEQUENCE: fits = coerce_sequence(checker, node, type); break;
     case P4_NODE_RECORD: fits = coerce_record(checker, node, type); break;
-    case P4_NODE_DEFAULT: fits = has_default_value(type) || mismatch(checker, node, type); break;
+    case P4_NODE_DEFAULT: fits = check_default(checker, node, type, 0); break;
     case P4_NODE_INVALID: fits = p4_has_validity(type) || mismatch(checker, node, type); break;
     default:
         fits =
@@ -146,6 +161,11 @@ static bool converts_implicitly(const p4_type *from, const p4_type *to)
     if (from->kind == P4_TYPE_INT)
         return to->kind != P4_TYPE_ENUM && p4_representation(to)->kind == P4_TYPE_BITS;
     return p4_decayed(from) == to;
+}
+
+bool p4_is_coercible(p4_checker *checker, const p4_type *from, const p4_type *to)
+{
+    return converts_implicitly(from, to) || p4_conforms(checker, to, from);
 }
 
 static bool try_to_coerce(p4_checker *checker, p4_node **slot, const p4_type *type)

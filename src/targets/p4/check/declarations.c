@@ -95,8 +95,7 @@ static void check_value_set(p4_checker *checker, p4_node *node)
         element->kind != P4_TYPE_STRUCT)
         element = p4_reject(checker, node->type_ref, "a value set cannot hold values of type '%s'",
                             p4_type_name(checker, element));
-    p4_check_number(checker, &node->extent, "a value set's size");
-    p4_require_known(checker, node->extent, "a value set's size");
+    p4_check_count(checker, &node->extent, "a value set's size", true);
     node->type =
         p4_intern_type(checker->program, (p4_type){.kind = P4_TYPE_SET, .element = element}, node);
 }

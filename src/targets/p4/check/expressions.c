@@ -145,28 +145,35 @@ static const p4_type *check_index(p4_checker *checker, p4_node *node)
     return is_tuple ? whole->arguments[p4_clamped(index)] : whole->element;
 }
 
+static const p4_type *check_item(p4_checker *checker, p4_node *item)
+{
+    const p4_type *type = p4_check_expression(checker, item);
+    /* An architecture decides what its own properties of a table may list. */
+    if (p4_has_values(type) || checker->around.table)
+        return type;
+    return p4_reject(checker, item, "braces cannot hold a value of type '%s'",
+                     p4_type_name(checker, type));
+}
+
 static const p4_type *check_sequence(p4_checker *checker, p4_node *node)
 {
     const p4_type **types = PH_RAW_ARRAY(&checker->program->arena, const p4_type *, node->count);
-    for (uint32_t i = 0; i < node->count; i++) {
-        types[i] = p4_check_expression(checker, node->items[i]);
-        /* An architecture decides what its own properties of a table may list. */
-        if (!p4_has_values(types[i]) && !checker->around.table)
-            types[i] = p4_reject(checker, node->items[i], "braces cannot hold a value of type '%s'",
-                                 p4_type_name(checker, types[i]));
-    }
+    for (uint32_t i = 0; i < node->count; i++)
+        types[i] = check_item(checker, node->items[i]);
     p4_type model = {.kind = P4_TYPE_TUPLE, .arguments = types, .count = node->count};
     return p4_intern_type(checker->program, model, node);
 }
 
 static const p4_type *check_record(p4_checker *checker, p4_node *node)
 {
+    const p4_type *type = p4_simple_type(checker->program, P4_TYPE_RECORD);
     P4_EACH (item, node) {
-        p4_check_expression(checker, item);
+        if (check_item(checker, item) != item->type)
+            type = checker->bad_type;
         if (item->kind == P4_NODE_NAMED_VALUE && p4_add_member(checker->program, node, item))
             return p4_reject(checker, item, "the field '%s' is given twice", item->name->text);
     }
-    return p4_simple_type(checker->program, P4_TYPE_RECORD);
+    return type;
 }
 
 /* Those whose flags follow from their parts alone. */
@@ -254,6 +261,15 @@ bool p4_check_size(p4_checker *checker, p4_node **slot, const char *role, uint32
     }
     *size = p4_clamped(value);
     return true;
+}
+
+void p4_check_count(p4_checker *checker, p4_node **slot, const char *role, bool may_be_zero)
+{
+    p4_check_number(checker, slot, role);
+    p4_require_known(checker, *slot, role);
+    const p4_value *value = p4_evaluate(checker->program, *slot);
+    if (value && (p4_is_negative(value) || (p4_is_zero(value) && !may_be_zero)))
+        p4_reject(checker, *slot, "%s must be at least %d", role, !may_be_zero);
 }
 
 void p4_require_known(p4_checker *checker, const p4_node *node, const char *role)

@@ -109,8 +109,12 @@ static void check_collection(p4_checker *checker, p4_node *node, const p4_type *
     }
     const p4_type *type = p4_check_expression(checker, node);
     if (bare->kind == P4_NODE_SEQUENCE) {
-        for (uint32_t i = 0; i < bare->count; i++)
-            p4_coerce(checker, &bare->items[i], element);
+        for (uint32_t i = 0; i < bare->count; i++) {
+            if (bare->items[i]->kind == P4_NODE_DEFAULT)
+                p4_reject(checker, bare->items[i], "a list has no length for '...' to fill");
+            else
+                p4_coerce(checker, &bare->items[i], element);
+        }
     } else if (type->kind != P4_TYPE_ARRAY && type->kind != P4_TYPE_LIST) {
         if (!p4_is_bad(type))
             p4_reject(checker, node, "a value of type '%s' is no collection",

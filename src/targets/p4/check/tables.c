@@ -129,15 +129,6 @@ static void check_entries(p4_checker *checker, const table_facts *facts, const p
     }
 }
 
-static void check_count(p4_checker *checker, p4_node *property, const char *role, bool may_be_zero)
-{
-    p4_check_number(checker, &property->value, role);
-    p4_require_known(checker, property->value, role);
-    const p4_value *value = p4_evaluate(checker->program, property->value);
-    if (value && (p4_is_negative(value) || (p4_is_zero(value) && !may_be_zero)))
-        p4_reject(checker, property->value, "%s must be at least %d", role, !may_be_zero);
-}
-
 /* A property of an architecture's own may be an action with its arguments. */
 static void check_own_property(p4_checker *checker, p4_node *value)
 {
@@ -160,9 +151,9 @@ static void check_property(p4_checker *checker, table_facts *facts, p4_node *pro
     } else if (p4_symbol_is(property->name, "default_action")) {
         check_default_action(checker, facts, property->value);
     } else if (p4_symbol_is(property->name, "size")) {
-        check_count(checker, property, "a table's size", true);
+        p4_check_count(checker, &property->value, "a table's size", true);
     } else if (p4_symbol_is(property->name, "priority_delta")) {
-        check_count(checker, property, "'priority_delta'", false);
+        p4_check_count(checker, &property->value, "'priority_delta'", false);
     } else if (p4_symbol_is(property->name, "largest_priority_wins")) {
         p4_check_as(checker, &property->value, checker->bool_type);
         p4_require_known(checker, property->value, "'largest_priority_wins'");
