@@ -146,6 +146,16 @@ class Layout(Case):
         self.becomes(text, text, "-fremove-parser-if")
         self.assertIn("select", self.printed("opt", "in.p4", "-fremove-parser-if", "--flatten"))
 
+    def test_a_variable_that_moves_is_reset_whatever_its_type_may_be(self) -> None:
+        source = self.write("in.p4", (
+            "header h { bit f; }\n#ifdef A\ntypedef h t;\n#else\ntypedef bit t;\n#endif\n"
+            "struct s {\n#ifdef A\nh f;\n#endif\n}\n"
+            "parser p(in bool b) { state start { t one; s two; if (b) { one = one; }\n"
+            "transition start; } }\n"))
+        for option in "-UA", "-DA":
+            output = self.printed("opt", source, "-fremove-parser-if", option)
+            self.assertRegex(output, r"state start {\s+one = \.\.\.;\s+two = \.\.\.;")
+
     def test_a_variable_that_moves_is_not_named_like_a_final_state(self) -> None:
         self.write("in.p4", "parser p() { state start { bool accept; if (accept) accept = true; }}")
         self.assertIn("select(accept_0)", self.printed("opt", "in.p4", "-fremove-parser-if"))

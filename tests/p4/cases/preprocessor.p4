@@ -101,3 +101,51 @@ control hiding() {
         inner = inner + 15 + 1;               // stays
     }
 }
+
+match_kind { exact }
+enum bit<8> Size {
+    some = 3
+#ifdef WIDE
+        + 1
+#endif
+}
+#ifdef WIDE
+#define NAMED
+extern void pass(inout bit<8> v);
+#else
+#define NAMED @name("first")
+extern void pass(in bit<8> v);
+#endif
+
+control naming(inout bit<8> x, inout int<8> s) {
+    table t {
+        key = {
+            x + 0 : exact NAMED;              // stays
+            x + 0 : exact                     // stays
+#ifndef WIDE
+                @name("second")
+#endif
+                ;
+            x + 0 : exact @name("third");     // => x : exact @name("third");
+        }
+        actions = { }
+    }
+    apply {
+        x = Size.some;                        // stays
+        pass(s[7:0]);                         // stays
+    }
+}
+
+parser choosing(in bit<8> x, in bit<16> y) {
+    state start {
+        transition select(
+#ifdef WIDE
+            y
+#else
+            x
+#endif
+        ) {
+            1 &&& 255: accept;                // stays
+        }
+    }
+}

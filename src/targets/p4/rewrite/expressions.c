@@ -68,8 +68,12 @@ static void rewrite_arguments(p4_rewriter *rewriter, p4_node *call)
     const p4_node *parameters = call->declaration ? call->declaration->parameters : NULL;
     for (uint32_t i = 0; i < arguments->count; i++) {
         p4_token_kind direction = p4_direction_of(rewriter->program, parameters, arguments, i);
+        /* With other options, the parameter may have another direction. */
+        bool may_be_written = rewriter->program->has_conditionals &&
+                              (*p4_argument_value(&arguments->items[i]))->flags & P4_IS_WRITABLE;
         /* The checker looks at the values that are given to push_front() and static_assert(). */
-        p4_place place = {.is_written = direction == P4_OUT || direction == P4_INOUT,
+        p4_place place = {.is_written =
+                              direction == P4_OUT || direction == P4_INOUT || may_be_written,
                           .stays_unknown = !direction && arguments->items[i]->flags & P4_IS_KNOWN};
         p4_rewrite_part(rewriter, arguments, &arguments->items[i], place);
     }

@@ -16,6 +16,11 @@ static bool has_one_value(p4_rewriter *rewriter, const p4_node *set)
     return second == p4_number_from_scratch(rewriter->program, type);
 }
 
+static bool has_directive(const p4_program *program, const p4_node *node)
+{
+    return program->tokens.items[node->first].segment != program->tokens.items[node->last].segment;
+}
+
 /* `keys_vary` says that the keys' widths depend on an #if. */
 static void rewrite_keyset(p4_rewriter *rewriter, p4_node *parent, p4_node **slot, bool keys_vary)
 {
@@ -112,9 +117,11 @@ void p4_rewrite_select(p4_rewriter *rewriter, p4_node *transition)
     if (select->kind != P4_NODE_SELECT)
         return;
     p4_rewrite_part(rewriter, select, &select->subject, (p4_place){0});
+    bool keys_vary =
+        select->subject->flags & P4_TYPE_VARIES || has_directive(program, select->subject);
     for (uint32_t i = 0; i < select->cases->count; i++) {
         p4_node *item = select->cases->items[i];
-        rewrite_keyset(rewriter, item, &item->label, select->subject->flags & P4_TYPE_VARIES);
+        rewrite_keyset(rewriter, item, &item->label, keys_vary);
         p4_set_child(program, select->cases, &select->cases->items[i], item);
     }
     const p4_node *taken = NULL;
@@ -142,6 +149,13 @@ static void rewrite_action_data(p4_rewriter *rewriter, p4_node *parent, p4_node 
     p4_set_child(rewriter->program, parent, slot, use);
 }
 
+static bool is_always_named(const p4_program *program, const p4_node *key)
+{
+    const p4_node *name = p4_find_annotation(key, "name");
+    return name && !has_directive(program, key) &&
+           !(program->tokens.items[name->at].flags & P4_CONFIGURABLE);
+}
+
 static void rewrite_members(p4_rewriter *rewriter, p4_node *property, bool keys_vary)
 {
     p4_node *members = property->members;
@@ -152,7 +166,8 @@ static void rewrite_members(p4_rewriter *rewriter, p4_node *property, bool keys_
                 p4_rewrite_part(rewriter, member, &member->priority, (p4_place){0});
             rewrite_keyset(rewriter, member, &member->label, keys_vary);
             rewrite_action_data(rewriter, member, &member->target);
-        } else if (member->kind == P4_NODE_KEY_ELEMENT && p4_find_annotation(member, "name")) {
+        } else if (member->kind == P4_NODE_KEY_ELEMENT &&
+                   is_always_named(rewriter->program, member)) {
             /* Any other key's text is its name for the control plane. */
             p4_rewrite_part(rewriter, member, &member->left, (p4_place){0});
         }
@@ -169,8 +184,7 @@ static bool do_keys_vary(const p4_program *program, const p4_node *table)
     P4_EACH (element, key->members)
         if (element->left->flags & P4_TYPE_VARIES)
             return true;
-    return program->tokens.items[key->first].segment != program->tokens.items[key->last].segment ||
-           program->tokens.items[key->first].flags & P4_CONDITIONAL;
+    return has_directive(program, key) || program->tokens.items[key->first].flags & P4_CONDITIONAL;
 }
 
 static bool is_action_call(const p4_node *node)

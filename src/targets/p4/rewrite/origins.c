@@ -81,7 +81,8 @@ static uint32_t declaration_variation(const p4_program *program, const p4_node *
         (variation_of(node->type_ref) & P4_TYPE_VARIES) || infers_from_varying_type(node) ||
         (node->kind <= P4_NODE_INSTANCE && variation_of(node->extent)))
         return P4_TYPE_VARIES | P4_VARIES;
-    if (has_value && (tokens[node->at].flags & P4_CONDITIONAL || variation_of(node->value)))
+    if (has_value && (tokens[node->at].flags & P4_CONDITIONAL || variation_of(node->value) ||
+                      (node->value && is_near_directive(program, node->value))))
         return P4_VARIES;
     return 0;
 }

@@ -164,12 +164,22 @@ static void add_statement(splitter *split, p4_node *statement)
     PH_PUSH(split->program->context, split->statements, statement);
 }
 
+/* Whether other options or type arguments may give it other headers than it has. */
+static bool may_have_other_headers(const p4_program *program, const p4_node *variable)
+{
+    const p4_type *type = p4_innermost_element(variable->type);
+    return (variable->flags & P4_TYPE_VARIES && variable->type_ref->kind != P4_NODE_BASE_TYPE) ||
+           (type->kind != P4_TYPE_HEADER && type->traits & P4_HAS_VARIABLE) ||
+           (type->kind == P4_TYPE_STRUCT && program->has_conditionals);
+}
+
 /* Each time that its declaration is reached, a variable's headers become invalid. */
 static p4_node *initialization(splitter *split, const p4_node *variable, p4_symbol *name)
 {
     p4_rewriter *rewriter = split->rewriter;
     p4_node *target = new_named(split, variable, P4_NODE_NAME, name);
-    if (!variable->value && variable->type->kind == P4_TYPE_HEADER) {
+    bool is_settled = !may_have_other_headers(split->program, variable);
+    if (!variable->value && is_settled && variable->type->kind == P4_TYPE_HEADER) {
         p4_node *method =
             new_named(split, variable, P4_NODE_MEMBER, p4_identifier(split->program, "setInvalid"));
         method->operand = target;
@@ -179,7 +189,7 @@ static p4_node *initialization(splitter *split, const p4_node *variable, p4_symb
         statement->operand = call;
         return statement;
     }
-    if (!variable->value && !(variable->type->traits & P4_HAS_HEADER))
+    if (!variable->value && is_settled && !(variable->type->traits & P4_HAS_HEADER))
         return NULL;
     p4_node *assignment = p4_new_node(rewriter, variable, P4_NODE_ASSIGNMENT, NULL);
     assignment->left = target;
