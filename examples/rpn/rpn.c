@@ -104,6 +104,7 @@ static void read_formula(reader *r)
 static ph_module *lift(ph_context *context, ph_bytes input, const ph_request *request)
 {
     (void)request;
+    ph_require_line_feeds(context, input, 0);
     reader r = {.module = ph_new_module(context), .text = input.data};
     r.word = ph_wrapping_type(r.module, 32);
 

@@ -46,6 +46,8 @@ class NewTarget(Case):
         self.assertNotIn("nettle", run("readelf", "--dynamic", build / "libpinhole.so"))
         self.assertEqual(run(pinhole, "opt", EXAMPLE / "formulas.rpn", "-o", "-"),
                          "x 7 +\na\np q ^\n")
+        with self.assertRaisesRegex(AssertionError, "end with CR alone"):
+            run(pinhole, "check", self.folder / self.write("old.rpn", "x 1 +\ry 2 +\r"))
         self.assertIn("  targets: rpn\n", run(pinhole, "rules", "disguised-add"))
 
         run(pinhole, "prove", "--record", self.folder / "proofs.txt", EXAMPLE / "disguises.rules",
