@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 
 /* Raise this when a meaning or a claim changes, so that older proofs are not believed. */
-#define MEANINGS_REVISION "2"
+#define MEANINGS_REVISION "3"
 
 typedef struct {
     ph_context *context;

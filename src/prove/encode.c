@@ -361,22 +361,37 @@ void ph_assert_difference(ph_query *query)
     PH_EMIT(query, "(assert %s)\n", difference(query, "true"));
 }
 
+/* Whether a test holds for each float constant and literal of the pattern, or for each other name.
+ */
+static const char *all_floats(const ph_query *query, bool constants, const char *test)
+{
+    const char *terms = "true";
+    for (unsigned i = 0; i < query->rule->pattern_end; i++) {
+        const ph_rule_node *node = &query->nodes[i];
+        if (query->sorts[i].kind == PH_KIND_FLOAT && !node->count &&
+            (node->kind != PH_NODE_VARIABLE) == constants)
+            terms = ph_format(query, "(and %s (%s%u v%u))", terms, test, query->sorts[i].width, i);
+    }
+    return terms;
+}
+
 /* Arithmetic on 0, 1, 2, infinity and NaN gives one of the first and last two for reasons that have
- * nothing to do with rounding. And a result that had to be flushed must still be. */
+ * nothing to do with rounding. With other constants a sum may round to zero, so the rest are only
+ * 0, infinity and NaN, and a zero counts only beside another. And a result that had to be flushed
+ * must still be. */
 void ph_assert_special_difference(ph_query *query)
 {
-    const char *inputs = "true", *where = "true", *unflushed = "false";
-    for (unsigned i = 0; i < query->rule->pattern_end; i++) {
-        unsigned width = query->sorts[i].width;
-        if (query->sorts[i].kind == PH_KIND_FLOAT && !query->nodes[i].count)
-            inputs = ph_format(query, "(and %s (or (special%u v%u) (small_whole%u v%u)))", inputs,
-                               width, i, width, i);
-    }
+    const char *where = "true", *both = "false", *unflushed = "false";
     unsigned left = root_of(query), right = query->rule->result, width = query->sorts[left].width;
     if (query->sorts[left].kind == PH_KIND_FLOAT) {
         where = ph_format(query, "(or (special%u v%u) (special%u v%u))", width, left, width, right);
+        both = ph_format(query, "(and (special%u v%u) (special%u v%u))", width, left, width, right);
         if (is_float_math(&query->nodes[left]) && !is_float_instruction(&query->nodes[right]))
             unflushed = ph_format(query, "(at_risk%u v%u)", width, right);
     }
+    const char *inputs =
+        ph_format(query, "(ite %s %s (and %s (=> %s %s)))", all_floats(query, true, "plain"),
+                  all_floats(query, false, "plain"), all_floats(query, false, "special"),
+                  all_floats(query, false, "is_finite"), both);
     PH_EMIT(query, "(assert (or %s (and %s %s)))\n", unflushed, inputs, difference(query, where));
 }

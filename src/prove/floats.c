@@ -65,7 +65,6 @@ static const char arithmetic_of_signs[] =
     "(declare-fun some_sum@ (Float@ Float@) Float@)\n"
     "(declare-fun some_product@ (Float@ Float@) Float@)\n"
     "(declare-fun some_quotient@ (Float@ Float@) Float@)\n"
-    "(define-fun is_finite@ ((a Float@)) Bool (not (or (fp.isNaN a) (fp.isInfinite a))))\n"
     "(define-fun sum@ ((a Float@) (b Float@)) Float@ (ite (fp.isZero b) a (ite (fp.isZero a) b\n"
     "  (ite (and (= a (fp.neg b)) (is_finite@ a)) zero@ (some_sum@ a b)))))\n"
     "(define-fun product@ ((a Float@) (b Float@)) Float@ (ite (= b one@) a (ite (= a one@) b\n"
@@ -84,9 +83,10 @@ static const char arithmetic_of_signs[] =
     "  (signed@ (xor (fp.isNegative a) (fp.isNegative b)) (quotient@ (fp.abs a) (fp.abs b))))))\n";
 
 static const char functions[] =
-    "(define-fun special@ ((a Float@)) Bool (or (fp.isZero a) (fp.isInfinite a) (fp.isNaN a)))\n"
-    "(define-fun small_whole@ ((a Float@)) Bool\n"
-    "  (or (= (fp.abs a) one@) (= (fp.abs a) (fp.add RNE one@ one@))))\n"
+    "(define-fun is_finite@ ((a Float@)) Bool (not (or (fp.isNaN a) (fp.isInfinite a))))\n"
+    "(define-fun special@ ((a Float@)) Bool (or (fp.isZero a) (not (is_finite@ a))))\n"
+    "(define-fun plain@ ((a Float@)) Bool\n"
+    "  (or (special@ a) (= (fp.abs a) one@) (= (fp.abs a) (fp.add RNE one@ one@))))\n"
     "(define-fun at_risk@ ((a Float@)) Bool (and flushes@ (fp.isSubnormal a)))\n"
     "(define-fun flushed@ ((a Float@)) Float@\n"
     "  (ite (at_risk@ a) (ite (fp.isNegative a) (fp.neg zero@) zero@) a))\n"
