@@ -5,7 +5,6 @@
 
 #include <ctype.h>
 #include <errno.h>
-#include <locale.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -28,18 +27,10 @@ static bool read_integer(const char *text, uint32_t width, bool is_signed, uint6
     return true;
 }
 
-static bool read_float(ph_context *context, const char *text, uint32_t width, uint64_t *bits)
+static bool read_float(const char *text, uint32_t width, uint64_t *bits)
 {
-    /* The program that calls the library may have chosen a decimal comma. */
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!plain)
-        ph_fail_for_memory(context);
-    locale_t previous = uselocale(plain);
     char *end = NULL;
     double number = width == 64 ? strtod(text, &end) : strtof(text, &end);
-    uselocale(previous);
-    freelocale(plain);
-
     *bits = ph_float_to_bits(number, width);
     /* spirv-opt and spirv-as round halves towards zero. */
     if (width == 16 && fabs(number) < 65536 &&
@@ -64,8 +55,7 @@ static bool set_value(const spv_editor *e, uint32_t *constant, const char *text)
     uint64_t bits = 0;
     if ((width != 16 && width != 32 && width != 64 && (is_float || width != 8)) ||
         spv_length(constant) != (width == 64 ? 5 : 4) ||
-        !(is_float ? read_float(e->context, text, width, &bits)
-                   : read_integer(text, width, type[3], &bits)))
+        !(is_float ? read_float(text, width, &bits) : read_integer(text, width, type[3], &bits)))
         return false;
     constant[3] = (uint32_t)bits;
     if (width == 64)
