@@ -214,6 +214,21 @@ class Includes(Case):
         self.assertIn("lib/a.p4:3:11: error: 'W' is not declared",
                       self.messages("check", "-Ilib", "-DW=8", "-UW", "in.p4", status=1))
 
+    def test_what_other_options_may_include_or_expand_is_not_relied_on(self) -> None:
+        self.write("narrow.p4", "typedef bit<8> t;\n")
+        uses = "t f(in t x) { return x + 255 + 1; }\nbit g(in bit x) { return x + 0; }\n"
+        declare = "#define DECLARE(w) typedef bit<w> t;\n"
+        for start, is_settled in [
+                ("#include CHOSEN\n", False),
+                ('#define FIXED "narrow.p4"\n#include FIXED\n', True),
+                (declare + "#ifdef WIDE\nDECLARE(16)\n#else\nDECLARE(8)\n#endif\n", False),
+                (declare + "#ifndef WIDE\nDECLARE(8)\n#endif\n", True)]:
+            with self.subTest(start):
+                expected = uses.replace(" + 0", "")
+                self.assertEqual(
+                    self.printed("opt", '-DCHOSEN="narrow.p4"', self.write("in.p4", start + uses)),
+                    start + (expected.replace(" + 255 + 1", "") if is_settled else expected))
+
     def test_a_macro_takes_no_arguments_from_another_file(self) -> None:
         self.write("rest.p4", '("a");')
         self.write("in.p4", '#define F(a) a\nconst string s = F\n#include "rest.p4"\n')

@@ -35,8 +35,8 @@ typedef struct {
     p4_tokens tokens;
     /* Other than include guards. */
     bool has_conditionals;
-    /* An #if left out an #include, which may declare anything. */
-    bool has_skipped_include;
+    /* Other options give an #include or a call of a macro that may declare anything. */
+    bool has_unseen_text;
 
     struct p4_node *root;
     /* Fields, enumerators, methods, states and properties, by their owner and name. */

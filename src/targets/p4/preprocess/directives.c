@@ -77,7 +77,7 @@ static bool defines_guard_next(p4_lexer lexer, const p4_symbol *name)
 static void note_skipped_directive(p4_preprocessor *preprocessor, directive_kind kind)
 {
     if (kind == INCLUDE)
-        preprocessor->program->has_skipped_include = true;
+        preprocessor->program->has_unseen_text = true;
     if (kind != DEFINE && kind != UNDEF)
         return;
     p4_token name = p4_lex_in_line(p4_current_lexer(preprocessor));
@@ -92,10 +92,11 @@ typedef struct {
 } skipped_text;
 
 /* A name that follows what may be a type, outside all brackets, is taken to be declared. */
-static void note_skipped_token(skipped_text *text, const p4_token *token)
+static void note_skipped_token(p4_program *program, skipped_text *text, const p4_token *token)
 {
     p4_token_kind kind = token->kind;
     token->symbol->is_in_skipped_text = true;
+    program->has_unseen_text |= token->symbol->macro || token->symbol->is_configurable;
     token->symbol->may_be_hidden |= text->is_after_type && !text->brackets;
     text->is_after_type = kind == P4_IDENTIFIER || kind == P4_GREATER || kind == P4_RIGHT_BRACKET ||
                           kind == P4_BIT || kind == P4_INT || kind == P4_BOOL || kind == P4_ERROR;
@@ -117,7 +118,7 @@ static p4_token skip_branch(p4_preprocessor *preprocessor)
             ph_fail(preprocessor->context, conditional->position, "this #if has no #endif");
         if (!starts_directive(&token)) {
             if (!conditional->is_include_guard)
-                note_skipped_token(&text, &token);
+                note_skipped_token(preprocessor->program, &text, &token);
             continue;
         }
         p4_token directive = p4_lex_in_line(lexer);

@@ -146,7 +146,13 @@ static ph_text spell_operand(p4_preprocessor *preprocessor, ph_position *positio
 void p4_include(p4_preprocessor *preprocessor, const p4_token *directive)
 {
     request wanted = {.position = directive->position};
+    uint32_t level = preprocessor->open_files.count;
+    /* The directive may come between the arguments of a macro. */
+    bool saw_configurable = preprocessor->saw_configurable;
+    preprocessor->saw_configurable = false;
     ph_text text = spell_operand(preprocessor, &wanted.position);
+    bool is_configurable = preprocessor->saw_configurable;
+    preprocessor->saw_configurable = saw_configurable;
     wanted.is_quoted = text.count && text.items[0] == '"';
     bool is_opened = wanted.is_quoted || (text.count && text.items[0] == '<');
     char *end = is_opened ? strchr(text.items + 1, wanted.is_quoted ? '"' : '>') : NULL;
@@ -161,4 +167,9 @@ void p4_include(p4_preprocessor *preprocessor, const p4_token *directive)
                 wanted.is_quoted ? "its folder" : "its folder, such as p4c's p4include");
     }
     PH_RELEASE(preprocessor->context, text);
+    if (is_configurable && preprocessor->open_files.count > level) {
+        PH_LAST(preprocessor->open_files).is_configurable = true;
+        preprocessor->real_conditionals++;
+        preprocessor->program->has_conditionals = preprocessor->program->has_unseen_text = true;
+    }
 }

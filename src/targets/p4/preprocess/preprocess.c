@@ -57,7 +57,7 @@ static void close_file(p4_preprocessor *preprocessor)
     if (p4_has_open_conditional(preprocessor))
         ph_fail(preprocessor->context, PH_LAST(preprocessor->conditionals).position,
                 "this #if has no #endif");
-    preprocessor->open_files.count--;
+    preprocessor->real_conditionals -= PH_POP(preprocessor->open_files).is_configurable;
     preprocessor->segment++;
 }
 

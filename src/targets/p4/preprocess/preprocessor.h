@@ -38,6 +38,8 @@ typedef struct {
     p4_lexer lexer;
     const ph_source *file;
     uint32_t outer_conditionals;
+    /* A configurable macro names it, so it counts as text under an #if. */
+    bool is_configurable;
     /* The last that has been read. */
     p4_line_mark mark;
 } p4_open_file;
@@ -59,7 +61,7 @@ typedef struct {
     uint32_t include_count;
     size_t source_bytes;
     PH_VECTOR(p4_conditional) conditionals;
-    /* How many of those are not include guards. */
+    /* How many of those are not include guards, and how many open files are configurable. */
     uint32_t real_conditionals;
     uint32_t segment;
     /* A token of the file that was read to see whether a macro has arguments. */

@@ -60,7 +60,7 @@ static bool has_alternative(const p4_program *program, const p4_node *declaratio
     if (is_value && declaration->name->may_be_hidden && program->has_conditionals)
         return true;
     return program->tokens.items[declaration->at].flags & P4_CONDITIONAL &&
-           (declaration->name->is_in_skipped_text || program->has_skipped_include ||
+           (declaration->name->is_in_skipped_text || program->has_unseen_text ||
             (is_value && declaration->shadowed));
 }
 

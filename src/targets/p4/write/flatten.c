@@ -56,7 +56,7 @@ ph_bytes p4_flatten(p4_program *program)
         token->segment = 0;
         token->flags &= P4_STARTS_LINE | P4_AFTER_SPACE;
     }
-    program->has_conditionals = program->has_skipped_include = false;
+    program->has_conditionals = program->has_unseen_text = false;
     program->counted_until = 0;
     return (ph_bytes){text.items, text.count};
 }
