@@ -4,7 +4,7 @@ import os
 import shutil
 import subprocess
 
-from harness import CLANG, GCC, HERE, MARCH, QEMU, Case, require, run
+from harness import CLANG, CLANGXX, GCC, GXX, HERE, MARCH, QEMU, Case, require, run
 from support import PINHOLE, main
 
 SOURCE = """#include "step.h"
@@ -48,6 +48,7 @@ __attribute__((noinline)) unsigned sum(unsigned first, unsigned n, const unsigne
     return total;
 }
 """
+ALLOCATES = "int main() { int *volatile p = new int(42); return *p; }\n"
 FLAGS = [MARCH, "-O2", "-g", "-Wall", "-Werror", "-I", "include"]
 
 
@@ -74,6 +75,15 @@ class Launcher(Case):
             finished = self.cc("-fopt-info", *compiler, *FLAGS, "my sum.c", "other/my sum.c", "-lm")
             self.assertIn("guard-loops", finished.stderr)
             run([*QEMU, self.folder / "a.out"])
+
+    def test_a_compiler_for_cxx_stays_one(self) -> None:
+        require(GXX, CLANGXX)
+        for compiler in (GXX, CLANGXX):
+            for words in (["new.cc"], ["new.c"], ["-x", "c++", "new.txt"]):
+                with self.subTest(compiler=compiler, words=words):
+                    self.write(words[-1], ALLOCATES)
+                    self.cc(*compiler, *words)
+                    run([*QEMU, self.folder / "a.out"], status=42)
 
     def test_the_object_is_that_of_the_optimized_assembly(self) -> None:
         for compiler in (GCC, CLANG):

@@ -182,6 +182,16 @@ static void push_two(const cli_compiler_line *line, ph_strings *command, const c
     PH_PUSH(line->context, *command, second);
 }
 
+/* After any -x, even a needless one, g++ does not look at the next file's name. It would then
+ * compile a .c file as C, and link without its library. */
+static void set_language(const cli_compiler_line *line, ph_strings *command, const char **current,
+                         const char *language)
+{
+    if (strcmp(*current, language) != 0)
+        push_two(line, command, "-x", language);
+    *current = language;
+}
+
 ph_strings cli_compile_step(const cli_compiler_line *line, const cli_compiler_word *source)
 {
     ph_strings command = {0};
@@ -197,7 +207,7 @@ ph_strings cli_compile_step(const cli_compiler_line *line, const cli_compiler_wo
     if (line->writes_dependencies && !line->names_dependency_target)
         push_two(line, &command, "-MQ", target);
     push_two(line, &command, "-o", source->assembly);
-    push_two(line, &command, "-x", source->language);
+    set_language(line, &command, &(const char *){"none"}, source->language);
     push_two(line, &command, source->text, "-S");
     PH_PUSH(line->context, command, NULL);
     return command;
@@ -216,14 +226,18 @@ static const char *hide_temporary_name(const cli_compiler_line *line,
 ph_strings cli_final_step(const cli_compiler_line *line)
 {
     ph_strings command = {0};
+    const char *language = "none";
     for (const cli_compiler_word *word = line->words.items;
          word < line->words.items + line->words.count; word++) {
         if (word->role == CLI_WORD_BAD_SOURCE)
             continue;
-        if (word->assembly)
-            PH_PUSH(line->context, command, hide_temporary_name(line, word));
+        /* A source's language is named too, since g++ links its library for `-x c++`. */
         if (word->language)
-            push_two(line, &command, "-x", word->assembly ? "assembler" : word->language);
+            set_language(line, &command, &language, word->language);
+        if (word->assembly) {
+            set_language(line, &command, &language, "none");
+            PH_PUSH(line->context, command, hide_temporary_name(line, word));
+        }
         if (word->role != CLI_WORD_LANGUAGE)
             PH_PUSH(line->context, command, word->assembly ? word->assembly : word->text);
     }
