@@ -1,6 +1,7 @@
 """`pinhole cc` does what the compiler alone would, with optimized code."""
 
 import os
+import re
 import shutil
 import subprocess
 
@@ -49,6 +50,13 @@ __attribute__((noinline)) unsigned sum(unsigned first, unsigned n, const unsigne
 }
 """
 ALLOCATES = "int main() { int *volatile p = new int(42); return *p; }\n"
+INLINES = """#include "pick.h"
+unsigned sum(unsigned first, unsigned n, const unsigned *a) {
+    unsigned total = 0;
+    for (unsigned i = 0; i < n; i++) total += pick(a + (first + i), a + (first + i + 1));
+    return total;
+}
+"""
 FLAGS = [MARCH, "-O2", "-g", "-Wall", "-Werror", "-I", "include"]
 
 
@@ -84,6 +92,19 @@ class Launcher(Case):
                     self.write(words[-1], ALLOCATES)
                     self.cc(*compiler, *words)
                     run([*QEMU, self.folder / "a.out"], status=42)
+
+    def test_a_header_whose_first_line_is_in_a_copied_loop(self) -> None:
+        self.write("include/pick.h", "static unsigned pick(const unsigned *a, const unsigned *b) "
+                                     "{ return *a + *b; }\n")
+        self.write("inlines.c", INLINES)
+        for compiler in (GCC, CLANG):
+            finished = self.cc("-fopt-info", *compiler, *FLAGS, "inlines.c", "other/my sum.c")
+            self.assertIn("guard-loops", finished.stderr)
+            run([*QEMU, self.folder / "a.out"])
+            self.cc(*compiler, *FLAGS, "-S", "inlines.c")
+            text = (self.folder / "inlines.s").read_text()
+            self.assertEqual(len(re.findall(r"\.file\s.*pick\.h", text)), 1)
+            self.assertLess(text.index("pick.h"), text.index("_fallback:"))
 
     def test_the_object_is_that_of_the_optimized_assembly(self) -> None:
         for compiler in (GCC, CLANG):

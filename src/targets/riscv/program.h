@@ -59,8 +59,15 @@ typedef struct rv_function {
 /* A `.loc` directive. */
 typedef struct {
     uint32_t file, line, column;
+    /* How many of the program's `files` come before it. */
+    uint32_t files_before;
     bool is_statement;
 } rv_location;
+
+/* Where a `.file` directive that gives a file its number is in the text. */
+typedef struct {
+    uint32_t start, end;
+} rv_numbered_file;
 
 typedef struct {
     ph_context *context;
@@ -70,6 +77,7 @@ typedef struct {
     PH_VECTOR(rv_function *) functions;
     /* The first is not used. */
     PH_VECTOR(rv_location) locations;
+    PH_VECTOR(rv_numbered_file) files;
     /* The highest number in a label of ours. */
     uint32_t last_label;
     /* Its assembler may not lengthen a branch that is out of reach, as clang's before 17 do not. */

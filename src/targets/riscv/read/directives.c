@@ -100,7 +100,8 @@ static void read_option(rv_reader *reader, const rv_statement *statement)
 static void read_location(rv_reader *reader, rv_span rest)
 {
     rv_program *program = reader->program;
-    rv_location location = {.is_statement = PH_LAST(program->locations).is_statement};
+    rv_location location = {.files_before = program->files.count,
+                            .is_statement = PH_LAST(program->locations).is_statement};
     uint32_t *fields[] = {&location.file, &location.line, &location.column};
     int64_t number = 0;
     rv_span word = rv_take_word(&rest);
@@ -112,6 +113,15 @@ static void read_location(rv_reader *reader, rv_span rest)
         if (rv_is(word, "is_stmt"))
             location.is_statement = !rv_is(rv_take_word(&rest), "0");
     PH_PUSH(reader->context, program->locations, location);
+}
+
+static void read_file_name(rv_reader *reader, const rv_statement *statement)
+{
+    rv_span rest = rv_trimmed(statement->rest);
+    rv_numbered_file file = {rv_position_of(reader, statement->name.at),
+                             rv_position_of(reader, rest.end)};
+    if (rv_length(rest) && ph_is_digit(*rest.at))
+        PH_PUSH(reader->context, reader->program->files, file);
 }
 
 static void read_frame_directive(rv_reader *reader, const rv_statement *statement)
@@ -149,8 +159,10 @@ static bool read_symbol_directive(rv_reader *reader, const rv_statement *stateme
     } else if (rv_is_among(name, ".set .equ .equiv .eqv ")) {
         rv_span symbol = rv_take_operand(&rest);
         read_assignment(reader, statement, symbol, rv_trimmed(rest));
+    } else if (rv_is(name, ".file")) {
+        read_file_name(reader, statement);
     } else {
-        return rv_is_among(name, ".file .ident .hidden .protected .internal .local .comm .lcomm "
+        return rv_is_among(name, ".ident .hidden .protected .internal .local .comm .lcomm "
                                  ".addrsig .addrsig_sym .variant_cc ");
     }
     return true;

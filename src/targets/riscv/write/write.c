@@ -9,6 +9,8 @@ typedef struct {
     ph_text out;
     /* How much of the input has been dealt with. */
     uint32_t done;
+    /* How many of the program's `files` start before that, and how many have been written. */
+    uint32_t files_passed, files_written;
     const char *newline;
 } writer;
 
@@ -17,12 +19,28 @@ static bool is_blank(char c)
     return c == ' ' || c == '\t' || c == '\r';
 }
 
-static void copy_up_to(writer *w, uint32_t end)
+static void copy_all_up_to(writer *w, uint32_t end)
 {
     if (end <= w->done)
         return;
     ph_append_bytes(w->context, &w->out, w->program->text + w->done, end - w->done);
     w->done = end;
+}
+
+static void copy_up_to(writer *w, uint32_t end)
+{
+    for (; w->files_passed < w->program->files.count; w->files_passed++) {
+        rv_numbered_file file = w->program->files.items[w->files_passed];
+        if (file.start >= end)
+            break;
+        if (w->files_passed < w->files_written) {
+            copy_all_up_to(w, file.start);
+            w->done = file.end;
+        } else {
+            w->files_written++;
+        }
+    }
+    copy_all_up_to(w, end);
 }
 
 /* Whether only blanks come before the statement in its line. It then moves to the line's start. */
@@ -37,10 +55,23 @@ static bool starts_line(const writer *w, uint32_t *start)
     return true;
 }
 
+/* Compilers number a file just before its first `.loc`, and a copy may come earlier. The directive
+ * moves, since an assembler may refuse to see it twice. */
+static void move_files_here(writer *w, uint32_t count)
+{
+    for (; w->files_written < count; w->files_written++) {
+        rv_numbered_file file = w->program->files.items[w->files_written];
+        rv_print(w->context, &w->out, "\t");
+        ph_append_bytes(w->context, &w->out, w->program->text + file.start, file.end - file.start);
+        rv_print(w->context, &w->out, w->newline);
+    }
+}
+
 static void print_location(writer *w, uint32_t index)
 {
     const rv_location *location = &w->program->locations.items[index];
     const uint32_t numbers[] = {location->file, location->line, location->column};
+    move_files_here(w, location->files_before);
     rv_print(w->context, &w->out, "\t.loc");
     for (size_t i = 0; i < PH_COUNT_OF(numbers); i++) {
         rv_print(w->context, &w->out, " ");
