@@ -106,6 +106,12 @@ class Launcher(Case):
             self.assertEqual(len(re.findall(r"\.file\s.*pick\.h", text)), 1)
             self.assertLess(text.index("pick.h"), text.index("_fallback:"))
 
+    def test_clang_warns_of_the_source_alone(self) -> None:
+        self.write("include/pick.h", "#pragma GCC system_header\nint pick(void) { return 1; }\n")
+        self.write("picks.c", '#include "pick.h"\n__asm__(".warning \\"mine\\"");\n')
+        said = self.cc(*CLANG, MARCH, "-gdwarf-5", "-Iinclude", "-c", "picks.c").stderr
+        self.assertEqual(re.findall(r"warning: (\w+)", said), ["mine"])
+
     def test_the_object_is_that_of_the_optimized_assembly(self) -> None:
         for compiler in (GCC, CLANG):
             self.assertEqual(self.cc(*compiler, *FLAGS, "-c", "my sum.c").stderr, "")

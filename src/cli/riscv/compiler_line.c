@@ -241,6 +241,10 @@ ph_strings cli_final_step(const cli_compiler_line *line)
         if (word->role != CLI_WORD_LANGUAGE)
             PH_PUSH(line->context, command, word->assembly ? word->assembly : word->text);
     }
+    /* With -g, clang warns of its own `.file` directives. It has already read the inline assembly.
+     */
+    if (line->is_clang && !line->has_other_input)
+        PH_PUSH(line->context, command, "-Wa,--no-warn");
     /* clang would object to the options for compiling, and gcc ignores this. */
     push_two(line, &command, "-Wno-unused-command-line-argument", NULL);
     return command;
