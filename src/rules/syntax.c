@@ -115,6 +115,10 @@ uint8_t ph_bind_name(ph_rule_parser *parser, const ph_lexeme *name, ph_node_kind
             node->kind = (uint8_t)kind;
         if (node->kind == PH_NODE_VARIABLE || node->kind == PH_NODE_CONSTANT)
             return known;
+        if (node->kind == PH_NODE_INSTRUCTION)
+            PH_SYNTAX_ERROR(parser, name->token.position,
+                            "'%s' names an instruction, which a pattern must write out each time",
+                            name->token.text);
     }
     uint8_t node = ph_add_node(parser, name, (ph_rule_node){.kind = (uint8_t)kind}, NULL);
     return ph_give_name(parser, node, name);

@@ -102,6 +102,7 @@ static void mistakes_have_a_position(void **state)
         {"a: $x => x", "must start with an operator"},
         {"a: add(x, 0) => $y for wrap", "'y' is not in the pattern"},
         {"a: add($x @ neg(x), 0) => x for wrap", "already names"},
+        {"a: sub(r @ neg(x), $r) => 0 for wrap", "must write out each time"},
         {"a: add(x, 0) => x for $warp", "did you mean 'wrap'"},
         {"a: add(x, 0) => x $for any wrap", "cannot be listed"},
         {"a: add(x, 0) => x for wrap $needs nsz", "only a rule for 'float'"},
