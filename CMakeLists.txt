@@ -21,14 +21,20 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # The programs and both kinds of library are linked from the same objects.
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
+# Whatever a parent project or a packager asks for: files reuse the names of static functions, and
+# the static libraries are sealed as machine code.
+set(CMAKE_UNITY_BUILD OFF)
+set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF)
+add_compile_options(-fno-lto)
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes
                     -Wmissing-prototypes -Wformat=2 -Wvla -Wundef)
 if(PINHOLE_WERROR)
     add_compile_options(-Werror)
 endif()
-# Folded constants must not depend on whether the host fuses a multiplication with an addition.
-add_compile_options(-ffp-contract=off)
+# Folded constants must not depend on whether the host fuses a multiplication with an addition, nor
+# on a parent project's -ffast-math.
+add_compile_options(-ffp-contract=off -fno-fast-math)
 add_compile_definitions(_XOPEN_SOURCE=700 PINHOLE_VERSION="${PROJECT_VERSION}")
 include_directories(src)
 

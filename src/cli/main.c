@@ -2,6 +2,7 @@
 #include "cli/riscv/cc.h"
 
 #include <errno.h>
+#include <fenv.h>
 #include <signal.h>
 #include <stdio.h>
 
@@ -149,6 +150,8 @@ int main(int count, char **arguments)
      */
     (void)signal(SIGPIPE, SIG_IGN);
     (void)signal(SIGXFSZ, SIG_IGN);
+    /* A program that is linked with -ffast-math starts by flushing denormals. */
+    (void)fesetenv(FE_DFL_ENV);
 
     invocation call = {.state = {.failure_status = CLI_BAD_USAGE},
                        .arguments = arguments + (count > 0)};

@@ -1,5 +1,6 @@
 #include "cli/spirv_opt/spirv_opt.h"
 
+#include <fenv.h>
 #include <signal.h>
 #include <stdio.h>
 #include <time.h>
@@ -85,6 +86,8 @@ int main(int count, char **arguments)
     /* A closed pipe or a limit on file size is then an error that can be reported. */
     (void)signal(SIGPIPE, SIG_IGN);
     (void)signal(SIGXFSZ, SIG_IGN);
+    /* A program that is linked with -ffast-math starts by flushing denormals. */
+    (void)fesetenv(FE_DFL_ENV);
 
     spirv_opt s = {.arguments = arguments + (count > 0)};
     ph_context_init(&s.context, report, &s);
