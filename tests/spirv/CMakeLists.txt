@@ -2,10 +2,14 @@
 
 find_package(Vulkan QUIET)
 
-# Without the runner, a test that would run a shader skips and says why.
-set(runner "")
-set(fragment_runner "")
-if(Vulkan_FOUND)
+if(PINHOLE_RUNNERS)
+    # A cross build borrows the host's.
+    foreach(stage compute fragment)
+        add_executable(spirv-run-${stage} IMPORTED GLOBAL)
+        set_target_properties(spirv-run-${stage} PROPERTIES
+            IMPORTED_LOCATION "${PINHOLE_RUNNERS}/spirv-run-${stage}")
+    endforeach()
+elseif(Vulkan_FOUND)
     add_library(spirv-runner STATIC
         runner/descriptors.c runner/device.c runner/resources.c runner/serve.c)
     target_compile_definitions(spirv-runner PRIVATE _XOPEN_SOURCE=700)
@@ -18,6 +22,12 @@ if(Vulkan_FOUND)
             RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
         target_link_libraries(spirv-run-${stage} PRIVATE spirv-runner)
     endforeach()
+endif()
+
+# Without the runner, a test that would run a shader skips and says why.
+set(runner "")
+set(fragment_runner "")
+if(TARGET spirv-run-compute)
     set(runner --runner $<TARGET_FILE:spirv-run-compute>)
     set(fragment_runner --runner $<TARGET_FILE:spirv-run-fragment>)
 endif()
