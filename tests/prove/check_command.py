@@ -187,6 +187,13 @@ class Commands(Fixture):
         self.assertNotIn("xor", self.optimize("-fno-or-minus-and", "--rules=mine.rules"))
         self.assertNotIn("xor", self.optimize("--rules", "mine.rules", "-fno-mine"))
 
+    def test_rule_makes_only_what_the_target_can_write(self) -> None:
+        for name in ["umin", "floor_div", "uadd_sat", "sadd_sat", "usub_sat", "ssub_sat"]:
+            with self.subTest(name):
+                self.write(GOOD.replace("xor", name))
+                code = self.optimize("--trust-rules", "--rules", "mine.rules")
+                self.assertEqual(f"= {name} " in code, name == "umin")
+
     def test_wrong_rule_writes_nothing(self) -> None:
         self.optimize()
         self.write("bad: sub(x, y) => x for wrap\n")

@@ -13,7 +13,9 @@ static void describe_target(const spv_binary *binary, ph_module *module)
     module->private_space = SpvStorageClassPrivate;
     module->uniform_space = SpvStorageClassUniform;
     for (unsigned op = 0; op < PH_OP_COUNT; op++)
-        module->unavailable[op] = op == PH_OP_FLOOR_DIV || (is_kernel && spv_glsl_number_for(op));
+        module->unavailable[op] = op == PH_OP_FLOOR_DIV ||
+                                  (op >= PH_OP_UADD_SAT && op <= PH_OP_SSUB_SAT) ||
+                                  (is_kernel && spv_glsl_number_for(op));
     /* These need a capability, or are for 32 bits only. */
     static const uint8_t restricted[] = {
         PH_OP_FUSED_FMA,    PH_OP_QUANTIZE_HALF,      PH_OP_BIT_COUNT,      PH_OP_BIT_REVERSE,
