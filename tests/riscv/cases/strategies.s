@@ -1,7 +1,7 @@
 # RUN GUARD,
 # RUN SPLIT, -Os
 # RUN NONE, -Os -fno-split-loops -fno-prove-no-wrap -fopt-info-missed
-# RUN FIXED, --fixed=t0 --fixed=t1 --fixed=t2 --fixed=t3 --fixed=t4 --fixed=t5 --fixed=t6 --fixed=a4 --fixed=a5 --fixed=a6 --fixed=a7 --fixed=a3 --fixed=a2
+# RUN FIXED, --fixed t0 --fixed=t1 --fixed=t2 --fixed=t3 --fixed=t4 --fixed=t5 --fixed=t6 --fixed=a4 --fixed=a5 --fixed=a6 --fixed=a7 --fixed=a3 --fixed=a2
 .attribute arch, "rv64gc_zba_zbb"
 
 # NONE: {{.*}}: missed: step-pointers: this loop is left as it is: an index may wrap{{.*}}
