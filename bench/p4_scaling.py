@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """Times pinhole on a generated P4 program of about 7,000 lines, and on one ten times as long.
 
 The peer is the C preprocessor, which p4c runs before it reads anything, since no P4 checker is

@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """Measures the TEAL optimizer: bytes by compiler on the public programs, and bytes, cost and CPU
 time for any contracts that are named.
 
