@@ -28,11 +28,14 @@ def main() -> int:
     explained = set((ROOT / "tests/prove/survivors.txt").read_text().splitlines())
     unexplained = [what for outcome, what in results
                    if outcome == "survived" and what not in explained]
+    outdated = [what for outcome, what in results if outcome == "refuted" and what in explained]
     for outcome, count in Counter(outcome for outcome, _ in results).most_common():
         print(f"{count:5} {outcome}")
     for what in unexplained:
         print(f"survived, and is not in survivors.txt: {what}")
-    return 1 if unexplained or not results else 0
+    for what in outdated:
+        print(f"refuted, but is in survivors.txt: {what}")
+    return 1 if unexplained or outdated or not results else 0
 
 
 if __name__ == "__main__":
