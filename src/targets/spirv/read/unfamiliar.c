@@ -7,15 +7,22 @@ static bool is_free_id(const spv_binary *binary, uint32_t word)
     return word != 0 && word < binary->bound && !spv_find(binary, word);
 }
 
+/* An instruction that names a later type is about it, as a decoration is. */
+static bool is_earlier_type(const spv_binary *binary, uint32_t word, const uint32_t *user)
+{
+    const spv_id *id = spv_find(binary, word);
+    return id && !id->has_type && id->offset >= binary->globals_start &&
+           id->offset < binary->globals_end && id->offset < spv_offset(binary, user);
+}
+
 /* Nearly every instruction that has a result starts with a type and the result, or is a type. */
 static void guess_result(spv_binary *binary, const uint32_t *instruction)
 {
     uint32_t length = spv_length(instruction);
     if (length < 2)
         return;
-    const spv_id *first = spv_find(binary, instruction[1]);
-    if (length > 2 && first && !first->has_type && first->offset >= binary->globals_start &&
-        first->offset < binary->globals_end && is_free_id(binary, instruction[2]))
+    if (length > 2 && is_earlier_type(binary, instruction[1], instruction) &&
+        is_free_id(binary, instruction[2]))
         spv_define(binary, instruction[2], instruction)->has_type = true;
     else if (is_free_id(binary, instruction[1]))
         spv_define(binary, instruction[1], instruction);
