@@ -35,7 +35,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         module, result = Path(folder) / "in.spv", Path(folder) / "out.spv"
         for source in sorted(HERE.glob("*/*.spvasm")):
-            tools.build(source, "vulkan1.2", module)
+            if not tools.build_sample(source, "vulkan1.2", module):
+                continue
             words = binary.read_words(module)
             for _ in range(options.count):
                 module.write_bytes(binary.to_bytes(damage(words, generator)))

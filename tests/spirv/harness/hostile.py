@@ -70,15 +70,8 @@ def build_samples(options: argparse.Namespace, folder: Path) -> dict[str, Path]:
                if each == path or each.suffix in {".spv", ".spvasm", *STAGES}]
     for number, source in enumerate(sources):
         module = source if source.suffix == ".spv" else folder / f"{number}.spv"
-        try:
-            if module != source:
-                tools.build(source, SAMPLE_ENV, module)
+        if module == source or tools.build_sample(source, SAMPLE_ENV, module):
             samples[f"{number}-{source.name}"] = module
-        except Failure as failure:
-            outcome = tools.unusable_input(failure, tools.builder_of(source))
-            if isinstance(outcome, Failure):
-                raise outcome from None
-            print(f"skipped {source.name}: {outcome}")
     if not samples:
         raise Failure("there are no modules to start from")
     return samples

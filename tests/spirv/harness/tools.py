@@ -81,6 +81,19 @@ def build(source: Path, env: str, module: Path, flags: Sequence[str] = ()) -> No
     run_checked([find(builder_of(source)), "--target-env", env, *flags, source, "-o", module])
 
 
+def build_sample(source: Path, env: str, module: Path) -> bool:
+    """For one of many inputs. If it is too new for the tools, this says so and returns False."""
+    try:
+        build(source, env, module)
+    except Failure as failure:
+        outcome = unusable_input(failure, builder_of(source))
+        if isinstance(outcome, Failure):
+            raise outcome from None
+        print(f"skipped {source.name}: {outcome}")
+        return False
+    return True
+
+
 def compile_together(sources: Sequence[Path], env: str, flags: Sequence[str] = ()) -> None:
     """Compiles the GLSL files of one folder, each to NAME.spv; one that fails gets no module.
 
