@@ -202,10 +202,15 @@ static bool names_descriptor(const char *path)
            strncmp(path, "/proc/", strlen("/proc/")) == 0;
 }
 
+bool ph_is_standard_output(const char *path)
+{
+    return strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
+}
+
 static int write_to_path(const char *path, ph_bytes bytes, mode_t mode)
 {
     struct stat old;
-    if (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0)
+    if (ph_is_standard_output(path))
         return ph_write_all(STDOUT_FILENO, bytes);
     if (stat(path, &old) != 0)
         return errno == ENOENT ? replace(path, bytes, mode, NULL) : errno;

@@ -21,6 +21,7 @@ ph_bytes ph_read_file(ph_context *context, const char *path);
 ssize_t ph_read_some(int descriptor, void *bytes, size_t capacity);
 int ph_write_all(int descriptor, ph_bytes bytes);
 
+bool ph_is_standard_output(const char *path);
 /* Whether both paths lead to one regular file, or would once it is made. */
 bool ph_is_same_file(const char *first, const char *second);
 

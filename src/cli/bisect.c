@@ -174,7 +174,7 @@ void cli_bisect(cli *c)
     const char *input = c->operands.items[0];
     if (!c->test)
         ph_fail(&c->context, PH_NO_POSITION, "no test was given; pass --test CMD");
-    if (c->output && (cli_is_standard_output(c->output) || ph_is_same_file(input, c->output)))
+    if (c->output && (ph_is_standard_output(c->output) || ph_is_same_file(input, c->output)))
         ph_fail(&c->context, PH_NO_POSITION,
                 "-o must name a file other than the input, since each attempt is written there");
     if (c->output)

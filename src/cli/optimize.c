@@ -84,7 +84,7 @@ static void optimize_one(cli *c, const ph_selection *selection)
         c->output = "-";
     if (!c->output)
         ph_fail(&c->context, PH_NO_POSITION, "no output was given; pass -o FILE, or -o -");
-    if (c->wants_json && cli_is_standard_output(c->output))
+    if (c->wants_json && ph_is_standard_output(c->output))
         ph_fail(&c->context, PH_NO_POSITION, "--json and -o - cannot share standard output");
     cli_protect_inputs(&c->context, c, (ph_strings){0}, "-o", c->output);
     cli_check_side_files(c, &c->output);

@@ -2,15 +2,10 @@
 
 #include <sys/stat.h>
 
-bool cli_is_standard_output(const char *path)
-{
-    return strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
-}
-
 bool cli_is_stream(const char *path)
 {
     struct stat status;
-    return cli_is_standard_output(path) ||
+    return ph_is_standard_output(path) ||
            (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
 }
 
@@ -18,8 +13,8 @@ static void protect(ph_context *context, const char *writer, const char *path, c
                     const char *const *others, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++)
-        if (cli_is_standard_output(path) ? cli_is_standard_output(others[i])
-                                         : ph_is_same_file(path, others[i]))
+        if (ph_is_standard_output(path) ? ph_is_standard_output(others[i])
+                                        : ph_is_same_file(path, others[i]))
             ph_fail(context, PH_NO_POSITION, "%s would replace the %s '%s'", writer, role,
                     others[i]);
 }
@@ -27,7 +22,7 @@ static void protect(ph_context *context, const char *writer, const char *path, c
 void cli_protect_inputs(ph_context *context, const cli *c, ph_strings inputs, const char *writer,
                         const char *path)
 {
-    if (cli_is_standard_output(path))
+    if (ph_is_standard_output(path))
         return;
     const ph_strings *lists[] = {&inputs, &c->settings.rule_files, &c->settings.option_files};
     for (size_t i = 0; i < PH_COUNT_OF(lists); i++)
@@ -65,8 +60,8 @@ static void check(cli *c, const char *option, const char *path, const char *exam
 {
     if (!path)
         return;
-    if (cli_is_standard_output(path)) {
-        if (c->wants_json || cli_is_standard_output(outputs[0]))
+    if (ph_is_standard_output(path)) {
+        if (c->wants_json || ph_is_standard_output(outputs[0]))
             ph_fail(&c->context, PH_NO_POSITION, "%s - and %s cannot share standard output", option,
                     c->wants_json ? "--json" : "-o -");
         return;

@@ -4,8 +4,7 @@
 
 #include "cli/cli.h"
 
-bool cli_is_standard_output(const char *path);
-/* That, a device or a pipe: nothing that another file can be named after. */
+/* Standard output, a device or a pipe: nothing that another file can be named after. */
 bool cli_is_stream(const char *path);
 
 /* Fails, naming `writer`, if `path` leads to one of `inputs`, a rule file or an option file. */

@@ -1,5 +1,4 @@
 /* `pinhole compile`: LLVM IR, or an executable that clang makes of it. */
-#include "cli/side_files.h"
 #include "cli/stack/commands.h"
 #include "cli/stack/run.h"
 #include "cli/workspace.h"
@@ -59,7 +58,7 @@ static ph_bytes build_executable(cli_job *job, ph_bytes module)
 static bool wants_ir(const char *output)
 {
     const char *extension = strrchr(output, '.');
-    return cli_is_standard_output(output) || (extension && strcasecmp(extension, ".ll") == 0);
+    return ph_is_standard_output(output) || (extension && strcasecmp(extension, ".ll") == 0);
 }
 
 static void compile(cli_job *job, const ph_request *request, void *user)
