@@ -4,7 +4,6 @@
 #include "base/encoding.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -99,35 +98,23 @@ static bool convert_digits(const char *digits, unsigned base, uint64_t *number)
     return *digits != '\0';
 }
 
-static bool convert_exponent(const char *text, int *exponent)
+static bool is_exponent(const char *text)
 {
-    *exponent = 0;
-    if (!*text)
-        return true;
     uint64_t magnitude;
     bool has_sign = text[1] == '-' || text[1] == '+';
-    if ((*text | 0x20) != 'e' || !convert_digits(text + 1 + has_sign, 10, &magnitude) ||
-        magnitude > LARGEST_EXPONENT)
-        return false;
-    *exponent = text[1] == '-' ? -(int)magnitude : (int)magnitude;
-    return true;
+    return (*text | 0x20) == 'e' && convert_digits(text + 1 + has_sign, 10, &magnitude) &&
+           magnitude <= LARGEST_EXPONENT;
 }
 
-/* strtod() is given no decimal point, because it would expect the locale's. */
 static bool convert_float(const char *text, uint64_t *bits)
 {
-    int whole = (int)strspn(text, "0123456789");
-    if (text[whole] != '.')
+    const char *point = text + strspn(text, "0123456789");
+    if (*point != '.' || !ph_is_digit(point[1]))
         return false;
-    const char *fraction = text + whole + 1;
-    int places = (int)strspn(fraction, "0123456789");
-    int exponent;
-    if (!places || !convert_exponent(fraction + places, &exponent))
+    const char *rest = point + 1 + strspn(point + 1, "0123456789");
+    if (*rest && !is_exponent(rest))
         return false;
-    char plain[PH_MAX_RULE_NAME + 16];
-    (void)snprintf(plain, sizeof plain, "%.*s%.*se%d", whole, text, places, fraction,
-                   exponent - places);
-    double number = strtod(plain, NULL);
+    double number = strtod(text, NULL);
     memcpy(bits, &number, sizeof number);
     return isfinite(number);
 }
